@@ -1,0 +1,23 @@
+import auth from "./auth.json";
+import common from "./common.json";
+import deliveries from "./deliveries.json";
+import endpoints from "./endpoints.json";
+import events from "./events.json";
+import eventTypes from "./eventTypes.json";
+import groups from "./groups.json";
+import nav from "./nav.json";
+import overview from "./overview.json";
+import settings from "./settings.json";
+
+export const en = {
+  auth,
+  common,
+  deliveries,
+  endpoints,
+  eventTypes,
+  events,
+  groups,
+  nav,
+  overview,
+  settings,
+};

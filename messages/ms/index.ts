@@ -1,0 +1,25 @@
+import type { en } from "../en";
+import auth from "./auth.json";
+import common from "./common.json";
+import deliveries from "./deliveries.json";
+import endpoints from "./endpoints.json";
+import events from "./events.json";
+import eventTypes from "./eventTypes.json";
+import groups from "./groups.json";
+import nav from "./nav.json";
+import overview from "./overview.json";
+import settings from "./settings.json";
+
+// Typed as the English catalogue, so a missing translation fails the type check.
+export const ms: typeof en = {
+  auth,
+  common,
+  deliveries,
+  endpoints,
+  eventTypes,
+  events,
+  groups,
+  nav,
+  overview,
+  settings,
+};
