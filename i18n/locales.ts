@@ -1,5 +1,6 @@
-export const LOCALES = ["en", "ms"] as const;
-export type Locale = (typeof LOCALES)[number];
+import { LOCALES, type Locale } from "@/lib/platform/text";
+
+export { LOCALES, type Locale };
 
 export const LOCALE_COOKIE = "locale";
 

@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { existsSync } from "node:fs";
+import { Command, Option } from "commander";
+import { AppError } from "@/lib/platform/errors";
+import { VERSION } from "@/lib/platform/product";
+import { StartError } from "@/lib/platform/settings";
+
+if (existsSync(".env")) process.loadEnvFile();
+
+// Each command loads its own code, so that a small one doesn't wait for the server's.
+const program = new Command("telm-webhooks")
+  .description("Signed, retried and logged webhooks for Telegram group moderation events.")
+  .version(VERSION);
+
+program
+  .command("serve", { isDefault: true })
+  .description("run the dashboard, the API and delivery; settings come from the environment or .env")
+  .option("--api-only", "leave out the dashboard")
+  .addOption(new Option("--dev", "compile the dashboard on demand").hideHelp())
+  .action(async (options) => {
+    await (await import("./serve")).serve(options);
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof StartError || error instanceof AppError ? error.message : error);
+  process.exit(1);
+}

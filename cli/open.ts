@@ -1,0 +1,22 @@
+import { TimerScheduler } from "@/lib/delivery/timer";
+import { openService, type Service, type Storage, serverStorage } from "@/lib/platform/service";
+import type { Settings } from "@/lib/platform/settings";
+import { upkeepRound } from "@/lib/upkeep/chores";
+import { PACKAGE_ROOT } from "./package-root";
+
+async function openStorage(settings: Settings): Promise<Storage> {
+  if (settings.databaseUrl) return serverStorage(settings);
+  // Loaded only when used, because its file lock is a native module that not every platform has.
+  const { embeddedStorage } = await import("@/lib/platform/embedded/storage");
+  return embeddedStorage(settings, PACKAGE_ROOT);
+}
+
+/** Opens the installation that the settings name. Its scheduler is not started. */
+export async function openInstallation(settings: Settings): Promise<Service> {
+  return openService({
+    settings,
+    storage: await openStorage(settings),
+    packageRoot: PACKAGE_ROOT,
+    createScheduler: (service) => new TimerScheduler(service, upkeepRound),
+  });
+}

@@ -1,0 +1,80 @@
+import { once } from "node:events";
+import { createServer, type RequestListener, type Server } from "node:http";
+import { setTimeout } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import { createSetupLink } from "@/lib/accounts/links";
+import { createApi } from "@/lib/api/app";
+import { expireAllLeases } from "@/lib/delivery/leases";
+import { VERSION } from "@/lib/platform/product";
+import type { Service } from "@/lib/platform/service";
+import { readSettings, type Settings, StartError } from "@/lib/platform/settings";
+import { sharedService } from "@/lib/platform/shared-service";
+import { openInstallation } from "./open";
+import { loadPages } from "./pages";
+
+/** Next.js has routes for these too, for hosts that run it alone. Going round it is several times faster. */
+const API_PATH = /^\/(api\/v1|healthz|metrics)(\/|\?|$)/;
+
+/** Beyond an attempt's timeout, for recording its outcome. */
+const SHUTDOWN_GRACE_MS = 10_000;
+
+export interface ServeOptions {
+  dev?: boolean;
+  apiOnly?: boolean;
+}
+
+async function listen(server: Server, { host, port }: Settings): Promise<void> {
+  try {
+    await once(server.listen({ host, port, backlog: 4096 }), "listening");
+  } catch (error) {
+    throw new StartError(`Can't listen on TELM_HOST ${host} and PORT ${port}: ${(error as Error).message}`);
+  }
+}
+
+async function printBanner(service: Service): Promise<void> {
+  const { publicUrl, databaseUrl, dataDir } = service.settings;
+  const setupLink = await createSetupLink(service);
+  const lines = [
+    `Telm Webhooks ${VERSION} is ready at ${publicUrl}`,
+    `  Database:  ${databaseUrl ? "PostgreSQL server" : `embedded, in ${dataDir}`}`,
+    "  Scheduler: built-in timer",
+    ...(setupLink ? ["", "Open this one-time link to create the operator's account:", `  ${setupLink}`] : []),
+  ];
+  console.log(`\n${lines.join("\n")}\n`);
+}
+
+async function shutDown(server: Server, service: Service): Promise<void> {
+  service.log.info("Stopping: finishing what is in flight");
+  const closed = once(server.close(), "close");
+  // Keep-alive connections that were busy at that moment would otherwise stay open.
+  setInterval(() => server.closeIdleConnections(), 50);
+  const drained = Promise.all([closed, service.scheduler.stop()]).then(() => service.close());
+  await Promise.race([drained, setTimeout(service.settings.timeoutMs + SHUTDOWN_GRACE_MS)]);
+}
+
+/** Resolves once the service is ready. `afterStop` runs after a signal has shut it down, just before the process ends. */
+export async function serve({ dev = false, apiOnly = false }: ServeOptions, afterStop?: () => void): Promise<Service> {
+  const settings = readSettings(process.env);
+  // Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection.
+  const server = createServer({ keepAliveTimeout: 65_000 });
+  const opening = sharedService(() => openInstallation(settings));
+  const [service, pages] = await Promise.all([opening, apiOnly ? undefined : loadPages(server, settings, dev)]);
+  if (!settings.databaseUrl) await expireAllLeases(service.db);
+
+  const api: RequestListener = getRequestListener(createApi(service).fetch, { overrideGlobalObjects: false });
+  server.on("request", (request, response) =>
+    (pages && !API_PATH.test(request.url ?? "") ? pages : api)(request, response),
+  );
+  await listen(server, settings);
+  service.scheduler.start();
+
+  // The listeners stay, because npm passes on a Ctrl+C that the terminal has already delivered.
+  const signalled = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
+  void signalled.then(async () => {
+    await shutDown(server, service);
+    afterStop?.();
+    process.exit(0);
+  });
+  await printBanner(service);
+  return service;
+}

@@ -1,0 +1,59 @@
+import { type Context, Hono } from "hono";
+import type { Caller } from "@/lib/accounts/access";
+import { authenticateKey } from "@/lib/accounts/authenticate";
+import { notFound } from "@/lib/platform/errors";
+import { explain } from "@/lib/platform/explain";
+import { toDocument } from "@/lib/platform/raw-json";
+import type { Service } from "@/lib/platform/service";
+import type { Locale } from "@/lib/platform/text";
+import { checkHealth } from "./health";
+import { renderMetrics } from "./metrics";
+import { openApiDocument } from "./openapi";
+import { problemResponse } from "./problem";
+import { readBody, readQuery } from "./request";
+import { jsonText, type Route } from "./route";
+import { ROUTES } from "./routes";
+
+const NO_BODY = toDocument({});
+
+/** How a request says who is calling: by API key, or by the dashboard's session. */
+export interface Door {
+  authenticate(context: Context): Promise<Caller>;
+  locale(context: Context): Promise<Locale> | Locale;
+}
+
+export function createRouter(service: Service, prefix: string, routes: Route[], door: Door): Hono {
+  const router = new Hono({ strict: false });
+  for (const route of routes) {
+    router.on(route.method, prefix + route.path.replace(/{(\w+)}/g, ":$1"), async (context) => {
+      // Before the body is read, so that a stranger can't make us hold one.
+      const caller = await door.authenticate(context);
+      const reply = await route.handle({
+        service,
+        caller,
+        params: context.req.param(),
+        query: route.query ? readQuery(context) : {},
+        body: route.body ? await readBody(context) : NO_BODY,
+        signal: () => context.req.raw.signal,
+      });
+      if (reply instanceof Response) return reply;
+      return route.reply ? jsonText(JSON.stringify(reply), route.status) : new Response(null, { status: 204 });
+    });
+  }
+  router.notFound(async (context) => problemResponse(notFound("route"), await door.locale(context)));
+  router.onError(async (error, context) => problemResponse(explain(service, error), await door.locale(context)));
+  return router;
+}
+
+/** Everything that programs call: the REST API, the health check and the metrics. */
+export function createApi(service: Service): Hono {
+  const authenticate = (context: Context): Promise<Caller> =>
+    authenticateKey(service, /^Bearer +(.+)$/i.exec(context.req.header("authorization") ?? "")?.[1]);
+  return createRouter(service, "/api/v1", Object.values(ROUTES).flat(), { authenticate, locale: () => "en" })
+    .get("/api/v1/openapi.json", (context) => context.json(openApiDocument(service)))
+    .get("/healthz", async () => {
+      const health = await checkHealth(service);
+      return jsonText(JSON.stringify(health), health.status === "ok" ? 200 : 503);
+    })
+    .get("/metrics", async (context) => renderMetrics(service, await authenticate(context)));
+}

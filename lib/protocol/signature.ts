@@ -1,0 +1,23 @@
+import { createHmac, randomBytes } from "node:crypto";
+
+export const SECRET_PREFIX = "whsec_";
+
+export function generateSecret(): string {
+  return SECRET_PREFIX + randomBytes(32).toString("base64");
+}
+
+/** The value of `X-Telm-Signature`. The key is the whole secret as text. */
+export function telmSignature(secret: string, timestamp: number | string, body: Uint8Array | string): string {
+  return `v1=${createHmac("sha256", secret).update(`${timestamp}.`).update(body).digest("hex")}`;
+}
+
+/** One entry of `webhook-signature`. Standard Webhooks keys with the bytes that follow the prefix. */
+export function standardSignature(
+  secret: string,
+  id: string,
+  timestamp: number | string,
+  body: Uint8Array | string,
+): string {
+  const key = Buffer.from(secret.slice(SECRET_PREFIX.length), "base64");
+  return `v1,${createHmac("sha256", key).update(`${id}.${timestamp}.`).update(body).digest("base64")}`;
+}

@@ -1,0 +1,55 @@
+import { purgeDeletedEndpoints } from "@/lib/endpoints/delete";
+import { replayJob } from "@/lib/history/replay";
+import { pruneHistory } from "@/lib/history/retention";
+import { advanceNextJob } from "@/lib/platform/jobs";
+import { perService, type Service } from "@/lib/platform/service";
+import { cancelWaitingJob, sendBacklogJob } from "@/lib/queue/backlog-jobs";
+import { vacuumBusyTables } from "./vacuum";
+
+const MINUTE_MS = 60_000;
+
+interface Chore {
+  name: string;
+  /** How long it rests once it has caught up. Without this it runs in every round. */
+  restMs?(service: Service): number;
+  /** Does one short slice, and says whether more is waiting. */
+  slice(service: Service): Promise<boolean>;
+}
+
+async function forgetExpired({ db, settings }: Service): Promise<boolean> {
+  const [now, cutoff] = [new Date(), new Date(Date.now() - settings.retentionMs)];
+  await db.throttle.deleteMany({ where: { resetsAt: { lt: now } } });
+  await db.accountToken.deleteMany({ where: { expiresAt: { lt: now } } });
+  await db.job.deleteMany({ where: { finishedAt: { lt: cutoff } } });
+  return false;
+}
+
+const CHORES: Chore[] = [
+  { name: "jobs", slice: (service) => advanceNextJob(service, [sendBacklogJob, cancelWaitingJob, replayJob]) },
+  { name: "deleted endpoints", slice: purgeDeletedEndpoints },
+  {
+    name: "retention",
+    restMs: ({ settings }) => Math.min(settings.retentionMs / 10, 10 * MINUTE_MS),
+    slice: pruneHistory,
+  },
+  { name: "expired rows", restMs: () => 60 * MINUTE_MS, slice: forgetExpired },
+  { name: "vacuum", restMs: () => 5000, slice: vacuumBusyTables },
+];
+
+const restingUntil = perService("chores", () => new Map<string, number>());
+
+/** One slice of each chore that is due. Both schedulers repeat it while it says that more is waiting. Never rejects. */
+export async function upkeepRound(service: Service): Promise<boolean> {
+  const resting = restingUntil(service);
+  let more = false;
+  for (const { name, restMs, slice } of CHORES) {
+    if (Date.now() < (resting.get(name) ?? 0)) continue;
+    try {
+      if (await slice(service)) more = true;
+      else resting.set(name, Date.now() + (restMs?.(service) ?? 0));
+    } catch (error) {
+      service.log.error({ err: error, chore: name }, "Upkeep failed");
+    }
+  }
+  return more;
+}
