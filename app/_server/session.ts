@@ -1,0 +1,30 @@
+import { redirect } from "next/navigation";
+import { getLocale } from "next-intl/server";
+import { cache } from "react";
+import type { Caller } from "@/lib/accounts/access";
+import { authenticateSession } from "@/lib/accounts/sessions";
+import { AppError } from "@/lib/platform/errors";
+import { text } from "@/lib/platform/text";
+import { auth } from "./auth";
+import { getService } from "./service";
+
+export const currentCaller = cache(async (): Promise<Caller | undefined> => {
+  const claims = (await auth())?.claims;
+  const caller = claims && (await authenticateSession(await getService(), claims));
+  return caller && { ...caller, locale: await getLocale() };
+});
+
+/** For pages. */
+export async function callerOrSignIn(): Promise<Caller> {
+  return (await currentCaller()) ?? redirect("/sign-in");
+}
+
+/** For actions and data requests, where a redirect would lose what was typed. */
+export async function callerOrRefuse(): Promise<Caller> {
+  const caller = await currentCaller();
+  if (caller) return caller;
+  throw new AppError(
+    "unauthenticated",
+    text("Your session has ended. Sign in again.", "Sesi anda telah tamat. Log masuk semula."),
+  );
+}

@@ -1,0 +1,3 @@
+import { handleApi } from "@/app/_server/api";
+
+export { handleApi as GET, handleApi as POST, handleApi as PUT, handleApi as PATCH, handleApi as DELETE };

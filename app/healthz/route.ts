@@ -1,0 +1,1 @@
+export { handleApi as GET } from "@/app/_server/api";
