@@ -1,0 +1,48 @@
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect } from "@playwright/test";
+import { createAdmin, createGroup, PASSWORD } from "../support/fixtures";
+import { startReceiver } from "../support/receiver";
+import { startService } from "../support/service";
+
+/** Signs a browser context in through next-auth's own endpoints, which is quicker than the form. */
+export async function signIn(context, service, email, password = PASSWORD) {
+  const { csrfToken } = await (await context.request.get(`${service.url}/api/auth/csrf`)).json();
+  await context.request.post(`${service.url}/api/auth/callback/credentials`, {
+    form: { csrfToken, email, password },
+    maxRedirects: 0,
+  });
+}
+
+export async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+}
+
+/** All tests share one service, and keep apart by each having an admin and a group of its own. */
+export const test = base.extend({
+  service: [
+    async ({ playwright: _ }, use) => {
+      const service = await startService({ pages: true });
+      await use(service);
+      await service.close();
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  baseURL: ({ service }, use) => use(service.url),
+  /** A signed-in admin: an API client with `id`, `email` and `groupId`. */
+  admin: async ({ service, context }, use) => {
+    const groupId = await createGroup(service);
+    const admin = await createAdmin(service, [groupId], { password: PASSWORD });
+    await signIn(context, service, admin.email);
+    await use({ ...admin, groupId });
+    await service.operator.call("DELETE", `/users/${admin.id}`);
+  },
+  receiver: async ({ playwright: _ }, use) => {
+    const receiver = await startReceiver();
+    await use(receiver);
+    await receiver.close();
+  },
+});
+
+export { expect };
