@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Caller, seesGroup, visibleGroups } from "@/lib/accounts/access";
-import { queryOne, sql } from "@/lib/platform/database";
+import { type Queryable, queryOne, sql } from "@/lib/platform/database";
 import { AppError } from "@/lib/platform/errors";
-import { timeText } from "@/lib/platform/fields";
+import { oneOf, timeText } from "@/lib/platform/fields";
 import { eventId } from "@/lib/platform/ids";
 import { parseInput } from "@/lib/platform/input";
 import { decodeCursor, encodeCursor, pageQuery } from "@/lib/platform/paging";
@@ -13,6 +13,10 @@ import { EVENT_TYPES } from "@/lib/protocol/events";
 
 /** A page ends early here, since a thousand of the largest events would be 256 MiB. */
 const PAGE_BYTES = 8 * 1024 * 1024;
+
+export const journalQuery = pageQuery.extend({
+  from: oneOf(["start", "now"]).default("start").describe("Where to begin when there is no cursor."),
+});
 
 export const journalPage = z.object({
   data: z.array(
@@ -41,14 +45,20 @@ interface Row {
   data: string;
 }
 
+/** The position of the newest committed event. */
+export async function journalHead(db: Queryable): Promise<number> {
+  const { head } = await queryOne<{ head: number }>(db, sql`SELECT journal_position::float8 AS head FROM installation`);
+  return head;
+}
+
 /** Gives JSON text, since parsing events' data would change its numbers. */
 export async function readJournal({ db }: Service, caller: Caller, query: unknown): Promise<string> {
   const groups = visibleGroups(caller);
-  const { cursor, limit } = parseInput(pageQuery, query);
-  const [after = 0, prunedAtStart] = decodeCursor(cursor, journalCursor) ?? [];
+  const { cursor, limit, from } = parseInput(journalQuery, query);
 
   // Everything up to the head is committed, so a reader may move to it even if none of those events is theirs.
-  const { head } = await queryOne<{ head: number }>(db, sql`SELECT journal_position::float8 AS head FROM installation`);
+  const head = await journalHead(db);
+  const [after = from === "now" ? head : 0, prunedAtStart] = decodeCursor(cursor, journalCursor) ?? [];
   const rows = await db.$queryRaw<(Row & { found: number })[]>(sql`
     SELECT position::float8, nonce::float8, type, created_at AS "createdAt", group_id::float8 AS "groupId", data, found::int
     FROM (

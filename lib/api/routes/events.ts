@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { jsonText, type Route, route } from "@/lib/api/route";
 import { eventTypeView, listEventTypes } from "@/lib/events/event-types";
-import { journalPage, readJournal } from "@/lib/events/journal";
+import { journalPage } from "@/lib/events/journal";
+import { awaitJournal, waitingJournalQuery } from "@/lib/events/journal-wait";
 import { publishEvents, publishVerdicts } from "@/lib/events/publish";
 import { newEvent, newVerdict, published } from "@/lib/events/schemas";
 import { pageOf, pageQuery } from "@/lib/platform/paging";
@@ -32,9 +33,9 @@ export const eventRoutes: Route[] = [
     path: "/journal",
     name: "readJournal",
     summary: "Follow your groups' events, oldest first",
-    query: pageQuery,
+    query: waitingJournalQuery,
     reply: journalPage,
-    handle: async ({ service, caller, query }) => jsonText(await readJournal(service, caller, query)),
+    handle: async ({ service, caller, query, signal }) => jsonText(await awaitJournal(service, caller, query, signal)),
   }),
   route({
     method: "GET",
