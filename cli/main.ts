@@ -15,6 +15,7 @@ const program = new Command("telm-webhooks")
 program
   .command("serve", { isDefault: true })
   .description("run the dashboard, the API and delivery; settings come from the environment or .env")
+  .option("--inngest", "start a local Inngest server, and schedule deliveries with it")
   .option("--api-only", "leave out the dashboard")
   .addOption(new Option("--dev", "compile the dashboard on demand").hideHelp())
   .action(async (options) => {

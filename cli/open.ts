@@ -1,7 +1,6 @@
-import { TimerScheduler } from "@/lib/delivery/timer";
+import { chooseScheduler } from "@/inngest/choose-scheduler";
 import { openService, type Service, type Storage, serverStorage } from "@/lib/platform/service";
 import type { Settings } from "@/lib/platform/settings";
-import { upkeepRound } from "@/lib/upkeep/chores";
 import { PACKAGE_ROOT } from "./package-root";
 
 async function openStorage(settings: Settings): Promise<Storage> {
@@ -13,10 +12,11 @@ async function openStorage(settings: Settings): Promise<Storage> {
 
 /** Opens the installation that the settings name. Its scheduler is not started. */
 export async function openInstallation(settings: Settings): Promise<Service> {
+  const createScheduler = await chooseScheduler(settings, true);
   return openService({
     settings,
     storage: await openStorage(settings),
     packageRoot: PACKAGE_ROOT,
-    createScheduler: (service) => new TimerScheduler(service, upkeepRound),
+    createScheduler,
   });
 }

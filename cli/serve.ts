@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
+import { isIPv6 } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { createSetupLink } from "@/lib/accounts/links";
@@ -9,18 +10,23 @@ import { VERSION } from "@/lib/platform/product";
 import type { Service } from "@/lib/platform/service";
 import { readSettings, type Settings, StartError } from "@/lib/platform/settings";
 import { sharedService } from "@/lib/platform/shared-service";
+import { startLocalInngest } from "./local-inngest";
 import { openInstallation } from "./open";
 import { loadPages } from "./pages";
 
 /** Next.js has routes for these too, for hosts that run it alone. Going round it is several times faster. */
-const API_PATH = /^\/(api\/v1|healthz|metrics)(\/|\?|$)/;
+const API_PATH = /^\/(api\/v1|api\/inngest|healthz|metrics)(\/|\?|$)/;
 
 /** Beyond an attempt's timeout, for recording its outcome. */
 const SHUTDOWN_GRACE_MS = 10_000;
 
+const WILDCARD_HOSTS = ["0.0.0.0", "::"];
+
 export interface ServeOptions {
   dev?: boolean;
   apiOnly?: boolean;
+  /** Starts an Inngest server beside the service, to schedule its deliveries. */
+  inngest?: boolean;
 }
 
 async function listen(server: Server, { host, port }: Settings): Promise<void> {
@@ -31,13 +37,20 @@ async function listen(server: Server, { host, port }: Settings): Promise<void> {
   }
 }
 
+async function describeScheduler({ scheduler }: Service): Promise<string> {
+  const { engine, reachable } = await scheduler.state();
+  if (engine === "timer") return "built-in timer";
+  const where = process.env.INNGEST_BASE_URL ? ` at ${new URL(process.env.INNGEST_BASE_URL).origin}` : "";
+  return `Inngest${where}, ${reachable ? "reachable" : "not reachable yet: deliveries wait until it is"}`;
+}
+
 async function printBanner(service: Service): Promise<void> {
   const { publicUrl, databaseUrl, dataDir } = service.settings;
   const setupLink = await createSetupLink(service);
   const lines = [
     `Telm Webhooks ${VERSION} is ready at ${publicUrl}`,
     `  Database:  ${databaseUrl ? "PostgreSQL server" : `embedded, in ${dataDir}`}`,
-    "  Scheduler: built-in timer",
+    `  Scheduler: ${await describeScheduler(service)}`,
     ...(setupLink ? ["", "Open this one-time link to create the operator's account:", `  ${setupLink}`] : []),
   ];
   console.log(`\n${lines.join("\n")}\n`);
@@ -53,8 +66,17 @@ async function shutDown(server: Server, service: Service): Promise<void> {
 }
 
 /** Resolves once the service is ready. `afterStop` runs after a signal has shut it down, just before the process ends. */
-export async function serve({ dev = false, apiOnly = false }: ServeOptions, afterStop?: () => void): Promise<Service> {
+export async function serve(
+  { dev = false, apiOnly = false, inngest = false }: ServeOptions,
+  afterStop?: () => void,
+): Promise<Service> {
   const settings = readSettings(process.env);
+  if (inngest) {
+    const { env } = await startLocalInngest(settings.dataDir);
+    const host = WILDCARD_HOSTS.includes(settings.host) ? "127.0.0.1" : settings.host;
+    const origin = `http://${isIPv6(host) ? `[${host}]` : host}:${settings.port}`;
+    Object.assign(process.env, env, { INNGEST_DEV: "0", INNGEST_SERVE_ORIGIN: origin });
+  }
   // Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection.
   const server = createServer({ keepAliveTimeout: 65_000 });
   const opening = sharedService(() => openInstallation(settings));

@@ -4,7 +4,7 @@ import { authenticateKey } from "@/lib/accounts/authenticate";
 import { notFound } from "@/lib/platform/errors";
 import { explain } from "@/lib/platform/explain";
 import { toDocument } from "@/lib/platform/raw-json";
-import type { Service } from "@/lib/platform/service";
+import { INNGEST_PATH, type Service } from "@/lib/platform/service";
 import type { Locale } from "@/lib/platform/text";
 import { checkHealth } from "./health";
 import { renderMetrics } from "./metrics";
@@ -45,12 +45,13 @@ export function createRouter(service: Service, prefix: string, routes: Route[], 
   return router;
 }
 
-/** Everything that programs call: the REST API, the health check and the metrics. */
+/** Everything that programs call: the REST API, Inngest's calls, the health check and the metrics. */
 export function createApi(service: Service): Hono {
   const authenticate = (context: Context): Promise<Caller> =>
     authenticateKey(service, /^Bearer +(.+)$/i.exec(context.req.header("authorization") ?? "")?.[1]);
   return createRouter(service, "/api/v1", Object.values(ROUTES).flat(), { authenticate, locale: () => "en" })
     .get("/api/v1/openapi.json", (context) => context.json(openApiDocument(service)))
+    .all(INNGEST_PATH, (context) => service.scheduler.handleRequest?.(context.req.raw) ?? context.notFound())
     .get("/healthz", async () => {
       const health = await checkHealth(service);
       return jsonText(JSON.stringify(health), health.status === "ok" ? 200 : 503);

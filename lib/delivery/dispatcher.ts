@@ -1,11 +1,10 @@
-import { EventEmitter, once } from "node:events";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { Service } from "@/lib/platform/service";
 import { Capacity, type Holder } from "./capacity";
 import { type Ask, type Claim, claimDue } from "./claim";
 import { RENEW_EVERY_MS, renewLeases } from "./leases";
 import { Recorder } from "./recorder";
-import { decideNext, drawJitter } from "./retry-policy";
+import { decideNext } from "./retry-policy";
 import { attemptDelivery } from "./send";
 import { openTarget, type Target } from "./target";
 import type { ClaimedDelivery, Outcome } from "./types";
@@ -15,24 +14,38 @@ const MOST_ENDPOINTS_IN_A_CLAIM = 256;
 const CONTENDED_WAIT_MS = 50;
 const OUTAGE_WAIT_MS = 500;
 
+export interface ClaimReport {
+  /** How many deliveries are now in flight because of it. */
+  taken: number;
+  /** When due deliveries that were left behind can start. */
+  moreInMs: number | null;
+  /** When the next retry falls due. */
+  retryInMs: number | null;
+}
+
+/** A scheduler's side of a wake-up. The dispatcher claims once for each, and the watcher decides whether to go on. */
+export interface Watcher {
+  jitter(): number;
+  claimed(serial: number, report: ClaimReport): void;
+  /** Called once for each delivery taken. There is no outcome if a fault of ours prevented the attempt. */
+  settled(serial: number, outcome: Outcome | undefined): void;
+}
+
 /** The deliveries that one claim took for one endpoint. */
 interface Batch {
+  watcher: Watcher;
   holder: Holder;
   lease: number;
   claimedAt: number;
-  unrecorded: number;
+  unsettled: number;
 }
 
-interface DispatcherEvents {
-  /** The endpoint has work that can start after this long. Whoever schedules should wake it then. */
-  later: [serial: number, inMs: number];
-  idle: [];
-}
+const NOTHING: ClaimReport = { taken: 0, moreInMs: null, retryInMs: null };
 
-/** Claims, sends and records for the endpoints that it is told about, until they have nothing more that can start. */
-export class Dispatcher extends EventEmitter<DispatcherEvents> {
+/** Claims, sends and records for the endpoints that it is woken for, sharing statements and capacity among them. */
+export class Dispatcher {
   /** Endpoints that may have deliveries due, in the order of their turns. */
-  readonly #wanted = new Set<number>();
+  readonly #wanted = new Map<number, Watcher>();
   readonly #holders = new Map<number, Holder>();
   readonly #batches = new Set<Batch>();
   readonly #capacity = new Capacity();
@@ -42,26 +55,29 @@ export class Dispatcher extends EventEmitter<DispatcherEvents> {
   #stopping = false;
 
   constructor(private readonly service: Service) {
-    super();
     this.#recorder = new Recorder(service, (outcomes) => {
-      for (const { batch, delivery, next } of outcomes) {
-        this.#release(batch, delivery);
-        if (next.status === "pending") this.emit("later", delivery.serial, next.retryInMs);
-      }
-      this.wake([]);
+      for (const outcome of outcomes) this.#settle(outcome.batch, outcome.delivery, outcome);
     });
     this.#renewal = setInterval(() => void this.#renew(), RENEW_EVERY_MS).unref();
   }
 
-  wake(serials: number[]): void {
-    for (const serial of serials) this.#wanted.add(serial);
+  /** Says whether this is a new wake-up, which the watcher will get a report on, or joined one that is still waiting. */
+  wake(serial: number, watcher: Watcher): boolean {
+    if (this.#wanted.has(serial)) return false;
+    this.#wanted.set(serial, watcher);
     if (!this.#claiming) void this.#claimAll();
+    return true;
+  }
+
+  /** Takes back a wake-up that is still waiting for its turn, and says whether there was one. */
+  withdraw(serial: number): boolean {
+    return this.#wanted.delete(serial);
   }
 
   /** Starts nothing more, and resolves once everything in flight has been recorded. */
   async stop(): Promise<void> {
     this.#stopping = true;
-    if (this.#claiming || this.#batches.size > 0) await once(this, "idle");
+    while (this.#claiming || this.#batches.size > 0) await sleep(10);
     clearInterval(this.#renewal);
   }
 
@@ -69,29 +85,32 @@ export class Dispatcher extends EventEmitter<DispatcherEvents> {
     this.#claiming = true;
     // Not inside the caller's turn, so that wake-ups which arrive together share a claim.
     await setImmediate();
-    for (let asks = this.#nextAsks(); asks.length > 0; asks = this.#nextAsks()) {
-      try {
-        for (const claim of await claimDue(this.service.db, asks)) this.#start(claim);
-      } catch (error) {
+    for (let asks = this.#nextAsks(); asks.size > 0; asks = this.#nextAsks()) {
+      const claims = await claimDue(this.service.db, [...asks.keys()]).catch(async (error: unknown) => {
         this.service.log.error({ err: error }, "Deliveries could not be claimed");
-        for (const { serial } of asks) this.emit("later", serial, OUTAGE_WAIT_MS);
         await sleep(OUTAGE_WAIT_MS);
+        return undefined;
+      });
+      const bySerial = new Map(claims?.map((claim) => [claim.target.serial, claim]));
+      for (const [{ serial }, watcher] of asks) {
+        const claim = bySerial.get(serial);
+        const unanswered = claims ? NOTHING : { ...NOTHING, moreInMs: OUTAGE_WAIT_MS };
+        watcher.claimed(serial, claim ? this.#start(claim, watcher) : unanswered);
       }
     }
     this.#claiming = false;
-    if (this.#batches.size === 0) this.emit("idle");
   }
 
-  /** An endpoint with no room keeps its turn, and is asked about again when something is recorded. */
-  #nextAsks(): Ask[] {
-    if (this.#stopping || this.#recorder.stalled) return [];
+  /** An endpoint with no room keeps its turn, and is looked at again when something is recorded. */
+  #nextAsks(): Map<Ask, Watcher> {
+    const asks = new Map<Ask, Watcher>();
+    if (this.#stopping || this.#recorder.stalled) return asks;
     const askers = Math.min(this.#wanted.size, MOST_ENDPOINTS_IN_A_CLAIM);
-    const asks: Ask[] = [];
-    for (const serial of this.#wanted) {
+    for (const [serial, watcher] of this.#wanted) {
       const ask = this.#capacity.offer(this.#holderOf(serial), askers);
       if (!ask) continue;
       this.#wanted.delete(serial);
-      if (asks.push(ask) === askers) break;
+      if (asks.set(ask, watcher).size === askers) break;
     }
     return asks;
   }
@@ -100,26 +119,25 @@ export class Dispatcher extends EventEmitter<DispatcherEvents> {
     return this.#holders.get(serial) ?? { serial, ownerId, requests: 0, bytes: 0 };
   }
 
-  #start({ target: stored, ownerId, lease, deliveries, more, opensInMs, retryInMs }: Claim): void {
-    const { serial } = stored;
-    if (retryInMs !== null) this.emit("later", serial, retryInMs);
-    if (more && opensInMs === 0 && deliveries.length > 0) this.#wanted.add(serial);
-    else if (more) this.emit("later", serial, opensInMs || CONTENDED_WAIT_MS);
-    if (deliveries.length === 0) return;
-
-    let target: Target;
+  #start(claim: Claim, watcher: Watcher): ClaimReport {
+    const { deliveries, more, opensInMs, retryInMs } = claim;
+    const taken = deliveries.length;
     try {
-      target = openTarget(this.service, stored);
+      if (taken > 0) this.#send(claim, openTarget(this.service, claim.target), watcher);
     } catch (error) {
       // Our fault, so no attempt is spent: the leases run out and the deliveries are claimed again.
-      this.service.log.error({ err: error, endpoint: stored.id }, "An endpoint's secrets could not be decrypted");
-      return;
+      this.service.log.error({ err: error, endpoint: claim.target.id }, "An endpoint's secrets could not be decrypted");
+      return NOTHING;
     }
+    return { taken, moreInMs: more ? opensInMs || (taken > 0 ? 0 : CONTENDED_WAIT_MS) : null, retryInMs };
+  }
+
+  #send({ target: { serial }, ownerId, lease, deliveries }: Claim, target: Target, watcher: Watcher): void {
     const holder = this.#holderOf(serial, ownerId);
-    const batch: Batch = { holder, lease, claimedAt: Date.now(), unrecorded: deliveries.length };
+    const batch: Batch = { watcher, holder, lease, claimedAt: Date.now(), unsettled: deliveries.length };
     this.#holders.set(serial, holder);
     this.#batches.add(batch);
-    const jitter = drawJitter();
+    const jitter = watcher.jitter();
     for (const delivery of deliveries) {
       this.#capacity.use(holder, 1, delivery.data.length);
       if (delivery.unwanted) this.#recorder.add({ batch, delivery, next: { status: "cancelled" } });
@@ -134,15 +152,16 @@ export class Dispatcher extends EventEmitter<DispatcherEvents> {
       this.#recorder.add({ batch, delivery, attempt, next });
     } catch (error) {
       this.service.log.error({ err: error }, "An attempt could not be made");
-      this.#release(batch, delivery);
-      this.wake([]);
+      this.#settle(batch, delivery, undefined);
     }
   }
 
-  #release(batch: Batch, delivery: ClaimedDelivery): void {
+  #settle(batch: Batch, delivery: ClaimedDelivery, outcome: Outcome | undefined): void {
     this.#capacity.use(batch.holder, -1, -delivery.data.length);
-    if (batch.holder.requests === 0) this.#holders.delete(batch.holder.serial);
-    if (--batch.unrecorded === 0) this.#batches.delete(batch);
+    if (batch.holder.requests === 0) this.#holders.delete(delivery.serial);
+    if (--batch.unsettled === 0) this.#batches.delete(batch);
+    batch.watcher.settled(delivery.serial, outcome);
+    if (!this.#claiming && this.#wanted.size > 0) void this.#claimAll();
   }
 
   async #renew(): Promise<void> {

@@ -6,8 +6,8 @@ const LONGEST_POSTPONEMENT_MS = 3_600_000;
 const JITTER = 0.07;
 
 /** Drawn once for a batch, so that deliveries which failed together are retried together. */
-export function drawJitter(): number {
-  return 1 + (Math.random() * 2 - 1) * JITTER;
+export function drawJitter(random: number = Math.random()): number {
+  return 1 + (random * 2 - 1) * JITTER;
 }
 
 function requestedWaitMs({ statusCode, retryAfter, startedAt, durationMs }: Answer): number {

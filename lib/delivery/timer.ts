@@ -1,13 +1,15 @@
 import type { Scheduler, SchedulerState, Service } from "@/lib/platform/service";
-import { Dispatcher } from "./dispatcher";
+import { type ClaimReport, Dispatcher, type Watcher } from "./dispatcher";
 import { findDueEndpoints } from "./due";
+import { drawJitter } from "./retry-policy";
+import type { Outcome } from "./types";
 
 /** Work is normally announced by a wake-up. Polling finds later retries, and whatever a dead process left. */
 const POLL_MS = 2000;
 const UPKEEP_EVERY_MS = 10_000;
 
 /** The built-in scheduler, for one machine. */
-export class TimerScheduler implements Scheduler {
+export class TimerScheduler implements Scheduler, Watcher {
   readonly engine = "timer";
   readonly #dispatcher: Dispatcher;
   readonly #alarms = new Map<number, { at: number; timeout: NodeJS.Timeout }>();
@@ -21,7 +23,7 @@ export class TimerScheduler implements Scheduler {
     private readonly service: Service,
     private readonly upkeepRound: (service: Service) => Promise<boolean>,
   ) {
-    this.#dispatcher = new Dispatcher(service).on("later", (serial, inMs) => this.#wakeIn(serial, inMs));
+    this.#dispatcher = new Dispatcher(service);
   }
 
   get #running(): boolean {
@@ -40,10 +42,11 @@ export class TimerScheduler implements Scheduler {
   }
 
   async wake(serials: number[]): Promise<void> {
-    if (this.#running) this.#dispatcher.wake(serials);
+    if (this.#running) for (const serial of serials) this.#dispatcher.wake(serial, this);
   }
 
-  async wakeUpkeep(): Promise<void> {
+  async wakeUpkeep(inMs = 0): Promise<void> {
+    if (inMs > 0) return void setTimeout(() => void this.wakeUpkeep(), inMs).unref();
     this.#upkeepWanted = true;
     if (this.#running) this.#upkeep ??= this.#keepUp();
   }
@@ -56,6 +59,20 @@ export class TimerScheduler implements Scheduler {
     for (const interval of this.#intervals.splice(0)) clearInterval(interval);
     for (const { timeout } of this.#alarms.values()) clearTimeout(timeout);
     await Promise.all([this.#dispatcher.stop(), this.#polling, this.#upkeep]);
+  }
+
+  jitter(): number {
+    return drawJitter();
+  }
+
+  claimed(serial: number, { moreInMs, retryInMs }: ClaimReport): void {
+    if (moreInMs === 0) this.#dispatcher.wake(serial, this);
+    else if (moreInMs !== null) this.#wakeIn(serial, moreInMs);
+    else if (retryInMs !== null) this.#wakeIn(serial, retryInMs);
+  }
+
+  settled(serial: number, outcome: Outcome | undefined): void {
+    if (outcome?.next.status === "pending") this.#wakeIn(serial, outcome.next.retryInMs);
   }
 
   async #poll(): Promise<void> {
@@ -75,7 +92,7 @@ export class TimerScheduler implements Scheduler {
     const timeout = setTimeout(
       () => {
         this.#alarms.delete(serial);
-        this.#dispatcher.wake([serial]);
+        this.#dispatcher.wake(serial, this);
       },
       Math.max(inMs, 0),
     );

@@ -8,6 +8,8 @@ import { Vault } from "./vault";
 
 export type Engine = "timer" | "inngest";
 
+export const INNGEST_PATH = "/api/inngest";
+
 export interface SchedulerState {
   engine: Engine;
   reachable: boolean;
@@ -18,8 +20,10 @@ export interface Scheduler {
   readonly engine: Engine;
   /** These endpoints may have deliveries due. Never rejects. */
   wake(endpointSerials: number[]): Promise<void>;
-  /** A job or a notice is waiting. Never rejects. */
-  wakeUpkeep(): Promise<void>;
+  /** A chore has work now, or will have after this long. Never rejects. */
+  wakeUpkeep(inMs?: number): Promise<void>;
+  /** Answers an outside scheduler's calls to `INNGEST_PATH`. */
+  readonly handleRequest?: (request: Request) => Promise<Response>;
   state(): Promise<SchedulerState>;
   start(): void;
   /** Resolves once what was in flight has been recorded. */

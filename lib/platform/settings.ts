@@ -36,7 +36,7 @@ const network = z
   .transform((value): Network => ipaddr.parseCIDR(value));
 
 const longKey = z.string().min(32, "must have at least 32 characters");
-const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http: or https: URL" });
+export const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http: or https: URL" });
 const PORT_RANGE = "must be a number from 1 to 65535";
 
 const environment = z.object({

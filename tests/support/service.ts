@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { fileURLToPath } from "node:url";
 import { apiClient } from "./api";
+import { ON_INNGEST, startInngest } from "./inngest";
 import { freePort } from "./ports";
 import { createStorage, ENCRYPTION_KEY } from "./storage";
 
@@ -13,14 +14,16 @@ export const OPERATOR_KEY = "test-operator-key-0123456789abcdef";
  * Starts the built product as its own process, on a new database unless `env` names one.
  * The dashboard is left out unless `pages` is set, so that these tests need no Next.js build.
  */
-export async function startService({ env = {}, pages = false } = {}) {
+export async function startService({ env = {}, pages = false, withInngest = ON_INNGEST } = {}) {
   const storage = env.DATABASE_URL || env.TELM_DATA_DIR ? undefined : await createStorage();
   const port = await freePort();
+  const inngest = withInngest ? await startInngest() : undefined;
   const url = `http://127.0.0.1:${port}`;
   let child: ReturnType<typeof spawn>;
 
   const service = {
     url,
+    inngest,
     operator: apiClient(url, OPERATOR_KEY),
     /** Everything that it has printed. */
     output: "",
@@ -34,6 +37,7 @@ export async function startService({ env = {}, pages = false } = {}) {
       TELM_ALLOW_NETWORKS: "127.0.0.0/8,::1/128",
       TELM_RETRY_SCHEDULE: "100ms,100ms,100ms,100ms,100ms",
       ...storage?.env,
+      ...inngest?.env,
       ...env,
     },
     get pid() {
@@ -73,11 +77,13 @@ export async function startService({ env = {}, pages = false } = {}) {
     async close() {
       await service.stop(storage ? "SIGKILL" : "SIGTERM");
       await storage?.remove();
+      await inngest?.close();
     },
   };
 
   await service.start().catch(async (error) => {
     await storage?.remove();
+    await inngest?.close();
     throw error;
   });
   return service;
