@@ -1,7 +1,9 @@
+import { cookies } from "next/headers";
 import NextAuth, { type NextAuthResult } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
-import { checkPassword, type SessionClaims } from "@/lib/accounts/sessions";
+import { endSession, SESSION_SECONDS, type SessionClaims, startSession } from "@/lib/accounts/sessions";
 import { AppError } from "@/lib/platform/errors";
+import { returnPath } from "./return-path";
 import { getService } from "./service";
 
 declare module "next-auth" {
@@ -13,22 +15,37 @@ declare module "next-auth" {
   }
 }
 
+const BROWSER_COOKIE = "known-browser";
+const YEAR_SECONDS = 365 * 86_400;
+
 const nextAuth: NextAuthResult = NextAuth(async () => {
   const service = await getService();
+  const secure = service.settings.publicUrl.startsWith("https:");
   return {
     secret: service.vault.sessionSecret,
     // No link or redirect is built from the Host header: links use TELM_PUBLIC_URL, and redirects are relative.
     trustHost: true,
-    useSecureCookies: service.settings.publicUrl.startsWith("https:"),
-    session: { strategy: "jwt" },
+    useSecureCookies: secure,
+    session: { strategy: "jwt", maxAge: SESSION_SECONDS },
     pages: { signIn: "/sign-in", error: "/sign-in" },
     providers: [
       Credentials({
         credentials: { email: {}, password: {} },
-        authorize: async (credentials) => ({ claims: await checkPassword(service, credentials) }),
+        async authorize(credentials) {
+          const jar = await cookies();
+          const { claims, browserMark } = await startSession(service, credentials, jar.get(BROWSER_COOKIE)?.value);
+          jar.set(BROWSER_COOKIE, browserMark, { httpOnly: true, secure, sameSite: "strict", maxAge: YEAR_SECONDS });
+          return { claims };
+        },
       }),
     ],
+    // next-auth only clears the cookie, and a copy of it would go on working.
+    events: {
+      signOut: (ended) => endSession(service, (ended as { token: { claims?: SessionClaims } | null }).token?.claims),
+    },
     callbacks: {
+      // Its own check trusts the Host header, and falls back to an address built from it.
+      redirect: ({ url }) => service.settings.publicUrl + returnPath(url),
       jwt: ({ token, user }) => ({ claims: user?.claims ?? token.claims }),
       session: ({ session, token }) => ({ expires: session.expires, claims: token.claims as SessionClaims }),
     },

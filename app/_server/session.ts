@@ -1,3 +1,4 @@
+import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { getLocale } from "next-intl/server";
 import { cache } from "react";
@@ -6,6 +7,7 @@ import { authenticateSession } from "@/lib/accounts/sessions";
 import { AppError } from "@/lib/platform/errors";
 import { text } from "@/lib/platform/text";
 import { auth } from "./auth";
+import { PATH_HEADER, returnPath } from "./return-path";
 import { getService } from "./service";
 
 export const currentCaller = cache(async (): Promise<Caller | undefined> => {
@@ -14,9 +16,12 @@ export const currentCaller = cache(async (): Promise<Caller | undefined> => {
   return caller && { ...caller, locale: await getLocale() };
 });
 
-/** For pages. */
+/** For pages. Signing in then leads back to the page that was asked for. */
 export async function callerOrSignIn(): Promise<Caller> {
-  return (await currentCaller()) ?? redirect("/sign-in");
+  const caller = await currentCaller();
+  if (caller) return caller;
+  const next = returnPath((await headers()).get(PATH_HEADER));
+  return redirect(next === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next })}`);
 }
 
 /** For actions and data requests, where a redirect would lose what was typed. */

@@ -10,6 +10,7 @@ import { text } from "@/lib/platform/text";
 import { audit } from "./audit";
 import { callerOf } from "./authenticate";
 import { firstOperator } from "./first-operator";
+import { forgetGuesses } from "./guesses";
 import { hashPassword, password } from "./passwords";
 import { hashToken, randomToken } from "./tokens";
 
@@ -25,16 +26,23 @@ export interface OpenLink {
   name: string | null;
 }
 
+/** The outbox's name for e-mail, the only channel that carries links. */
+export const MAIL_CHANNEL = "mail";
+
+/** With SMTP set, an invitation or a reset is e-mailed too, in the next upkeep round. */
 export async function createLink(
-  { settings }: Pick<Service, "settings">,
+  { settings, vault }: Service,
   db: Queryable,
   userId: string,
   purpose: LinkPurpose,
 ): Promise<string> {
   const token = randomToken();
   const expiresAt = new Date(Date.now() + LIFETIME_MS[purpose]);
-  await db.accountToken.create({ data: { hash: hashToken(token), userId, purpose, expiresAt } });
-  return `${settings.publicUrl}/${purpose}?token=${token}`;
+  const [hash, link] = [hashToken(token), `${settings.publicUrl}/${purpose}?token=${token}`];
+  const mail = { channel: MAIL_CHANNEL, userId, sealedLink: vault.seal(link, hash), dueAt: new Date(0) };
+  const messages = { create: settings.mail && purpose !== "setup" ? [mail] : [] };
+  await db.accountToken.create({ data: { hash, userId, purpose, expiresAt, messages } });
+  return link;
 }
 
 /** A link for the log, while nobody has claimed the installation. */
@@ -92,6 +100,7 @@ export async function redeemLink({ db }: Service, token: string, input: unknown)
       });
       if (!(await findLink(tx, token))) throw spentLink();
       await tx.accountToken.deleteMany({ where: { userId: user.id } });
+      await forgetGuesses(tx, form.email);
       await audit(tx, callerOf(user), "account.password_set", user.id, { via: link.purpose });
     })
     .catch(rethrowTakenEmail);

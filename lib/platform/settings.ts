@@ -59,6 +59,18 @@ const environment = z.object({
     .prefault("1m,5m,30m,2h,6h"),
   TELM_TIMEOUT: duration("10m").prefault("15s"),
   TELM_RETENTION: duration("3650d").prefault("30d"),
+  SMTP_URL: z
+    .url({
+      protocol: /^smtps?$/,
+      hostname: /./,
+      error:
+        "must look like smtp://user:password@host:587 or smtps://…, with any / ? # or % in the password percent-encoded",
+    })
+    .optional(),
+  TELM_MAIL_FROM: z
+    .string()
+    .regex(/^([^<>\r\n]*<[^\s<>@]+@[^\s<>@]+>|[^\s<>@]+@[^\s<>@]+)$/, "must be an address, or Name <address>")
+    .optional(),
   TELM_LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -90,6 +102,7 @@ export interface Settings {
   retryDelaysMs: number[];
   timeoutMs: number;
   retentionMs: number;
+  mail: { url: string; from: string } | undefined;
   logLevel: string;
 }
 
@@ -100,6 +113,8 @@ export function readSettings(env: Environment): Settings {
       "TELM_ENCRYPTION_KEY is required with DATABASE_URL: a generated key would vanish with this machine, and the stored secrets with it. Make one with `openssl rand -base64 32`.",
     );
   }
+  const { SMTP_URL: url, TELM_MAIL_FROM: from } = given;
+  if (url && !from) throw new StartError("TELM_MAIL_FROM is required with SMTP_URL: it is the sender's address.");
   return {
     port: given.PORT,
     host: given.TELM_HOST,
@@ -112,6 +127,7 @@ export function readSettings(env: Environment): Settings {
     retryDelaysMs: given.TELM_RETRY_SCHEDULE,
     timeoutMs: given.TELM_TIMEOUT,
     retentionMs: given.TELM_RETENTION,
+    mail: url && from ? { url, from } : undefined,
     logLevel: given.TELM_LOG_LEVEL,
   };
 }

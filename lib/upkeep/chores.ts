@@ -1,9 +1,12 @@
 import { purgeDeletedEndpoints } from "@/lib/endpoints/delete";
 import { replayJob } from "@/lib/history/replay";
 import { pruneHistory } from "@/lib/history/retention";
+import { mailChannel } from "@/lib/notices/mail-channel";
+import { sendOutbox } from "@/lib/notices/outbox";
 import { advanceNextJob } from "@/lib/platform/jobs";
 import { perService, type Service } from "@/lib/platform/service";
 import { cancelWaitingJob, sendBacklogJob } from "@/lib/queue/backlog-jobs";
+import { forgetExpired } from "./expiry";
 import { vacuumBusyTables } from "./vacuum";
 
 const MINUTE_MS = 60_000;
@@ -16,20 +19,16 @@ interface Chore {
   slice(service: Service): Promise<boolean>;
 }
 
-async function forgetExpired({ db, settings }: Service): Promise<boolean> {
-  const [now, cutoff] = [new Date(), new Date(Date.now() - settings.retentionMs)];
-  await db.throttle.deleteMany({ where: { resetsAt: { lt: now } } });
-  await db.accountToken.deleteMany({ where: { expiresAt: { lt: now } } });
-  await db.job.deleteMany({ where: { finishedAt: { lt: cutoff } } });
-  return false;
-}
+/** The ways that notices leave the dashboard. */
+const CHANNELS = [mailChannel];
 
 const CHORES: Chore[] = [
   { name: "jobs", slice: (service) => advanceNextJob(service, [sendBacklogJob, cancelWaitingJob, replayJob]) },
+  { name: "outbox", slice: (service) => sendOutbox(service, CHANNELS) },
   { name: "deleted endpoints", slice: purgeDeletedEndpoints },
   {
     name: "retention",
-    restMs: ({ settings }) => Math.min(settings.retentionMs / 10, 10 * MINUTE_MS),
+    restMs: ({ settings }) => Math.min(settings.retentionMs / 10, 60 * MINUTE_MS),
     slice: pruneHistory,
   },
   { name: "expired rows", restMs: () => 60 * MINUTE_MS, slice: forgetExpired },
