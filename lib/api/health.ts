@@ -1,6 +1,6 @@
-import { sql } from "@/lib/platform/database";
 import { VERSION } from "@/lib/platform/product";
 import type { SchedulerState, Service } from "@/lib/platform/service";
+import { isWritable } from "@/lib/platform/writable";
 
 export interface Health {
   status: "ok" | "unavailable";
@@ -10,14 +10,9 @@ export interface Health {
 }
 
 /** Healthy means that events can be stored. A scheduler that is down only delays them, so it is reported and no more. */
-export async function checkHealth({ db, settings, scheduler }: Service): Promise<Health> {
-  const [writable, state] = await Promise.all([
-    db.$executeRaw(sql`UPDATE installation SET journal_position = journal_position`).then(
-      () => true,
-      () => false,
-    ),
-    scheduler.state(),
-  ]);
+export async function checkHealth(service: Service): Promise<Health> {
+  const { settings, scheduler } = service;
+  const [writable, state] = await Promise.all([isWritable(service), scheduler.state()]);
   return {
     status: writable ? "ok" : "unavailable",
     version: VERSION,

@@ -31,6 +31,6 @@ export function decideNext(
   const delayMs = delaysMs[delivery.roundAttempts];
   if (isTest || delayMs === undefined) return { status: "failed" };
   const scheduled = delayMs * jitter;
-  const requested = Math.min(requestedWaitMs(answer), LONGEST_POSTPONEMENT_MS);
+  const requested = Math.min(requestedWaitMs(answer), scheduled + LONGEST_POSTPONEMENT_MS);
   return { status: "pending", retryInMs: Math.round(Math.max(scheduled, requested)) };
 }

@@ -10,6 +10,8 @@ const MOST_READ_BYTES = 60 * 1024;
 
 /** What a closed keep-alive socket looks like to the request that was written to it. */
 const STALE_SOCKET_CODES = new Set(["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"]);
+/** undici gives these the code of a closed socket, though the receiver did answer. */
+const UNEXPECTED_STATUS = /^bad (response|upgrade)$/;
 
 export interface HttpRequest {
   origin: string;
@@ -75,6 +77,10 @@ class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseError(_controller: unknown, error: NodeJS.ErrnoException): void {
     if (this.#over) return;
+    if (UNEXPECTED_STATUS.test(error.message)) {
+      this.#abandon("bad_response", "The reply began with a 100 or 101 status that was not asked for");
+      return;
+    }
     if (this.#statusCode === null && this.#connection.reused && STALE_SOCKET_CODES.has(error.code ?? "")) {
       // The receiver closed an idle connection just as it was reused, which is no fault of the receiver's.
       void this.#connection.client.destroy();
@@ -82,8 +88,9 @@ class Exchange implements Dispatcher.DispatchHandler {
       this.#send();
       return;
     }
-    // Trying several addresses ends in one error for each.
-    const cause: NodeJS.ErrnoException = error instanceof AggregateError ? error.errors.at(-1) : error;
+    // Trying several addresses ends in one error for each. That this machine has no IPv6 route says the least.
+    const causes: NodeJS.ErrnoException[] = error instanceof AggregateError ? error.errors : [error];
+    const cause = causes.findLast((each) => failureOfError(each) !== "network_error") ?? causes[0] ?? error;
     this.#connection.address ??= (cause as { address?: string }).address ?? null;
     this.#abandon(failureOfError(cause), cause.message);
   }

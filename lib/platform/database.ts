@@ -2,6 +2,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { Prisma, PrismaClient } from "./generated/client";
 import type { Logger } from "./logger";
+import { createWatchdog } from "./watchdog";
 
 export type Database = PrismaClient;
 
@@ -27,7 +28,19 @@ const SESSION_SETTINGS = [
 ].join(";");
 
 export function createPool(config: pg.PoolConfig, log: Logger): pg.Pool {
-  const pool = new pg.Pool({ ...config, onConnect: (client) => client.query(SESSION_SETTINGS) });
+  const pool = new pg.Pool({
+    ...config,
+    async onConnect(client: pg.ClientBase): Promise<void> {
+      await watch?.(client);
+      await client.query(SESSION_SETTINGS);
+    },
+  });
+  const watch = config.connectionString ? createWatchdog(pool) : undefined;
+  // Prisma returns a connection to the pool even if ending its transaction failed, and the next caller's write would
+  // then be acknowledged without a commit.
+  pool.on("release", (error, client) => {
+    if (!error && client.getTransactionStatus() !== "I") void (client as pg.ClientBase as pg.Client).end();
+  });
   pool.on("error", (error) => log.warn({ err: error }, "An idle database connection was lost"));
   return pool;
 }

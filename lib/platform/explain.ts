@@ -1,35 +1,58 @@
 import { AppError } from "./errors";
 import type { Service } from "./service";
 import { text } from "./text";
+import { noteFullDisk } from "./writable";
 
-/** The SQLSTATE of a failed statement, whichever Prisma error carries it. */
+interface DriverCause {
+  kind?: string;
+  originalCode?: string;
+  severity?: string;
+}
+
+/** What the driver said of a failed statement, whichever Prisma error carries it. */
+function driverCause(error: unknown): DriverCause {
+  const { meta, cause } = Object(error) as {
+    meta?: { driverAdapterError?: { cause?: DriverCause } };
+    cause?: DriverCause;
+  };
+  return meta?.driverAdapterError?.cause ?? cause ?? {};
+}
+
+/** The SQLSTATE of a failed statement. */
 export function sqlState(error: unknown): string | undefined {
-  type Wrapped = { meta?: { driverAdapterError?: Adapter } } & Adapter;
-  type Adapter = { cause?: { originalCode?: string } };
-  const wrapped = error as Wrapped | undefined;
-  return (wrapped?.meta?.driverAdapterError ?? wrapped)?.cause?.originalCode;
+  return driverCause(error).originalCode;
 }
 
 export function isUniqueViolation(error: unknown): boolean {
   return sqlState(error) === "23505";
 }
 
-/** Connection, rollback, resource, shutdown and I/O classes, and a read-only standby. */
-const OUTAGE_STATE = /^(08|40|53|57|58|25006)/;
-const OUTAGE_CODE = /^(P10\d\d|P2024|P2028|P2037|E[A-Z]+)$/;
+/** Connection, sign-in, rollback, resource, shutdown and I/O classes, a missing database, a standby, an abandoned transaction. */
+const OUTAGE_STATE = /^(08|28|40|53|57|58|3D000|25006|25P03)/;
+const OUTAGE_KIND = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout|TlsConnectionError)$/;
+const OUTAGE_CODE = /^(P10\d\d|P2024|P2028|P2037|E[A-Z]+|EAI_AGAIN)$/;
 /** pg gives these no code. */
-const OUTAGE_MESSAGE =
-  /Connection terminated|timeout exceeded when trying to connect|not queryable|Query read timeout|reach database server|closed the connection/;
+const OUTAGE_MESSAGE = /Connection terminated|timeout exceeded when trying to connect|not queryable/;
+const DISK_FULL = "53100";
 
 export function isDatabaseOutage(error: unknown): boolean {
-  const { code = "", message = "" } = error as { code?: string; message?: string };
-  return OUTAGE_STATE.test(sqlState(error) ?? "") || OUTAGE_CODE.test(code) || OUTAGE_MESSAGE.test(message);
+  const { code = "", message = "" } = Object(error) as { code?: string; message?: string };
+  const { originalCode = "", kind = "", severity } = driverCause(error);
+  return (
+    OUTAGE_STATE.test(originalCode) ||
+    OUTAGE_KIND.test(kind) ||
+    OUTAGE_CODE.test(code) ||
+    OUTAGE_MESSAGE.test(message) ||
+    severity === "FATAL" ||
+    severity === "PANIC"
+  );
 }
 
 /** Turns whatever an operation threw into something safe to show, and logs what was not a plain refusal. */
-export function explain({ log }: Pick<Service, "log">, error: unknown): AppError {
+export function explain(service: Service, error: unknown): AppError {
   if (error instanceof AppError) return error;
-  log.error({ err: error }, "An operation failed");
+  service.log.error({ err: error }, "An operation failed");
+  if (sqlState(error) === DISK_FULL) noteFullDisk(service);
   if (isDatabaseOutage(error)) {
     const message = text(
       "The database can't be used at the moment. Try again shortly.",

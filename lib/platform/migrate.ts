@@ -4,6 +4,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type pg from "pg";
 import { StartError } from "./settings";
+import { liftDeadlines } from "./watchdog";
 
 /** The advisory lock that `prisma migrate deploy` takes. */
 const MIGRATION_LOCK = 72_707_369;
@@ -38,9 +39,13 @@ export async function migrate(pool: pg.Pool, folder: string): Promise<void> {
   const client = await pool.connect().catch((error: NodeJS.ErrnoException) => {
     throw new StartError(`The database in DATABASE_URL can't be reached: ${error.message || error.code}`);
   });
+  // A lost connection fails the statement that is waiting on it, which says so.
+  client.on("error", () => {});
   try {
     await checkServer(client);
-    await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${MIGRATION_LOCK}); ${CREATE_LEDGER}`);
+    await client.query("BEGIN");
+    await liftDeadlines(client);
+    await client.query(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK}); ${CREATE_LEDGER}`);
     const { rows } = await client.query("SELECT migration_name FROM _prisma_migrations WHERE finished_at IS NOT NULL");
     const applied: string[] = rows.map((row) => row.migration_name);
     const unknown = applied.find((name) => !known.includes(name));
@@ -57,10 +62,8 @@ export async function migrate(pool: pg.Pool, folder: string): Promise<void> {
       );
     }
     await client.query("COMMIT");
-  } catch (error) {
-    await client.query("ROLLBACK");
-    throw error;
   } finally {
-    client.release();
+    // Closing it rolls back whatever was not committed.
+    client.release(true);
   }
 }

@@ -9,15 +9,18 @@ import {
   renameSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { tryLock } from "fs-native-extensions";
 import { StartError } from "@/lib/platform/settings";
+import { syncFolder } from "./fsync";
 
 /** Takes the folder for this process. The kernel holds the lock, so a crash leaves none behind. */
 export function lockDataFolder(folder: string): () => void {
   let lock: number;
   try {
-    mkdirSync(folder, { recursive: true });
+    const firstMade = mkdirSync(folder, { recursive: true });
+    for (let made = folder; firstMade && made.length >= firstMade.length; made = dirname(made))
+      syncFolder(dirname(made));
     chmodSync(folder, 0o700);
     lock = openSync(join(folder, "lock"), "a", 0o600);
   } catch (error) {
@@ -36,6 +39,7 @@ export function generatedKey(folder: string, name: string): string {
   if (!existsSync(file)) {
     writeFileSync(`${file}.new`, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
     renameSync(`${file}.new`, file);
+    syncFolder(folder);
   }
   return readFileSync(file, "utf8").trim();
 }
