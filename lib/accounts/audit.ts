@@ -6,6 +6,8 @@ export type AuditAction =
   | "account.created"
   | "account.removed"
   | "account.password_set"
+  | "account.telegram_linked"
+  | "account.telegram_unlinked"
   | "key.created"
   | "key.revoked"
   | "group.saved"

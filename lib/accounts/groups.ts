@@ -6,6 +6,7 @@ import { decodeCursor, numberCursor, type Page, pageQuery, toPage } from "@/lib/
 import type { Service } from "@/lib/platform/service";
 import { type Caller, requireOperator, visibleGroups } from "./access";
 import { audit } from "./audit";
+import { CURRENT_GROUPS, idsOfGroup } from "./group-moves";
 
 export const groupView = z
   .object({
@@ -24,10 +25,11 @@ function presentGroup(group: Group): GroupView {
 
 export async function saveGroup({ db }: Service, caller: Caller, typedId: unknown, input: unknown): Promise<GroupView> {
   requireOperator(caller);
-  const id = parseInput(groupId, typedId, ["id"]);
+  const [id, ...formerIds] = await idsOfGroup(db, parseInput(groupId, typedId, ["id"]));
   const { title } = parseInput(groupChange, input);
   return db.$transaction(async (tx) => {
     const group = await tx.group.upsert({ where: { id }, create: { id, title }, update: { title } });
+    await tx.group.updateMany({ where: { id: { in: formerIds } }, data: { title } });
     await audit(tx, caller, "group.saved", id, { title });
     return presentGroup(group);
   });
@@ -37,7 +39,7 @@ export async function listGroups({ db }: Service, caller: Caller, query: unknown
   const visible = visibleGroups(caller);
   const { cursor, limit } = parseInput(pageQuery, query);
   const groups = await db.group.findMany({
-    where: { ...visible, id: { gt: decodeCursor(cursor, numberCursor)?.[0] } },
+    where: { ...visible, ...CURRENT_GROUPS, id: { gt: decodeCursor(cursor, numberCursor)?.[0] } },
     orderBy: { id: "asc" },
     take: limit + 1,
   });

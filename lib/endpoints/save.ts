@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Caller, ownEndpoints, visibleGroups } from "@/lib/accounts/access";
 import { audit } from "@/lib/accounts/audit";
+import { resolveGroups } from "@/lib/accounts/group-moves";
 import { type Queryable, sql } from "@/lib/platform/database";
 import { AppError, invalidField } from "@/lib/platform/errors";
 import type { Endpoint } from "@/lib/platform/generated/client";
@@ -25,8 +26,8 @@ async function checkScope(
   caller: Caller,
   ids: number[] | null,
   current: bigint[],
-): Promise<Pick<Endpoint, "allGroups" | "groupIds">> {
-  if (ids === null) return { allGroups: true, groupIds: [] };
+): Promise<Pick<Endpoint, "allGroups" | "groupIds" | "formerGroupIds">> {
+  if (ids === null) return { allGroups: true, groupIds: [], formerGroupIds: [] };
   const groups = await tx.group.findMany({
     where: { ...visibleGroups(caller), id: { in: ids } },
     select: { id: true },
@@ -39,7 +40,9 @@ async function checkScope(
       text(`${ids[index]} is not one of your groups.`, `${ids[index]} bukan salah satu kumpulan anda.`),
     );
   }
-  return { allGroups: false, groupIds: ids.map(BigInt) };
+  const scope = await resolveGroups(tx, ids);
+  const formerGroupIds = scope.former.map(BigInt);
+  return { allGroups: false, groupIds: [...scope.current.map(BigInt), ...formerGroupIds], formerGroupIds };
 }
 
 function checkUrlSuitsKind(kind: Endpoint["kind"], url: string | null): void {

@@ -55,7 +55,9 @@ export function presentEndpoint(
     url: endpoint.url,
     description: endpoint.description,
     events: endpoint.events as EventType[],
-    group_ids: endpoint.allGroups ? null : endpoint.groupIds.map(Number),
+    group_ids: endpoint.allGroups
+      ? null
+      : endpoint.groupIds.filter((id) => !endpoint.formerGroupIds.includes(id)).map(Number),
     headers: Object.fromEntries(endpoint.headerNames.map((name) => [name, MASK])),
     rate_limit: endpoint.rateLimit,
     status: endpoint.status,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Caller, findOwnEndpoint, ownEndpoints, seesGroup } from "@/lib/accounts/access";
+import { idsOfGroup } from "@/lib/accounts/group-moves";
 import { joinSql, type Queryable, type Sql, sql } from "@/lib/platform/database";
 import { invalidField } from "@/lib/platform/errors";
 import { groupId, label, oneOf, telegramId, time } from "@/lib/platform/fields";
@@ -54,7 +55,7 @@ export async function logCondition(db: Queryable, caller: Caller, filters: LogFi
   }
   if (filters.status) conditions.push(hasStatus(filters.status));
   if (filters.type) conditions.push(sql`d.type = ${filters.type}`);
-  if (filters.group_id) conditions.push(sql`e.group_id = ${filters.group_id}`);
+  if (filters.group_id) conditions.push(sql`e.group_id IN (${joinSql(await idsOfGroup(db, filters.group_id))})`);
   if (typeof filters.user_id === "number") conditions.push(sql`e.user_id = ${filters.user_id}`);
   if (filters.since) conditions.push(sql`e.stored_at >= ${filters.since}`);
   if (filters.until) conditions.push(sql`e.stored_at < ${filters.until}`);

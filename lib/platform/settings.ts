@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
+import { type TelegramSettings, telegramVariables } from "./telegram-settings";
 
 export class StartError extends Error {}
 
@@ -104,6 +105,8 @@ export interface Settings {
   retentionMs: number;
   mail: { url: string; from: string } | undefined;
   logLevel: string;
+  /** Undefined without a bot. */
+  telegram: TelegramSettings | undefined;
 }
 
 export function readSettings(env: Environment): Settings {
@@ -129,5 +132,6 @@ export function readSettings(env: Environment): Settings {
     retentionMs: given.TELM_RETENTION,
     mail: url && from ? { url, from } : undefined,
     logLevel: given.TELM_LOG_LEVEL,
+    telegram: readVariables(telegramVariables, env),
   };
 }
