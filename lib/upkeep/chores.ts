@@ -1,6 +1,8 @@
 import { purgeDeletedEndpoints } from "@/lib/endpoints/delete";
 import { replayJob } from "@/lib/history/replay";
 import { pruneHistory } from "@/lib/history/retention";
+import { pruneRollUps } from "@/lib/history/statistics/prune";
+import { rollUp } from "@/lib/history/statistics/roll-up";
 import { mailChannel } from "@/lib/notices/mail-channel";
 import { sendOutbox } from "@/lib/notices/outbox";
 import { advanceNextJob } from "@/lib/platform/jobs";
@@ -25,6 +27,8 @@ const CHANNELS = [mailChannel];
 const CHORES: Chore[] = [
   { name: "jobs", slice: (service) => advanceNextJob(service, [sendBacklogJob, cancelWaitingJob, replayJob]) },
   { name: "outbox", slice: (service) => sendOutbox(service, CHANNELS) },
+  { name: "roll-ups", restMs: () => 1000, slice: rollUp },
+  { name: "old roll-ups", restMs: () => 10 * MINUTE_MS, slice: pruneRollUps },
   { name: "deleted endpoints", slice: purgeDeletedEndpoints },
   {
     name: "retention",

@@ -3,11 +3,13 @@ import { accountRoutes } from "./accounts";
 import { deliveryRoutes } from "./deliveries";
 import { endpointRoutes } from "./endpoints";
 import { eventRoutes } from "./events";
+import { statisticsRoutes } from "./statistics";
 
 /** By the OpenAPI tag that they go under. */
 export const ROUTES: Record<string, Route[]> = {
   Events: eventRoutes,
   Endpoints: endpointRoutes,
   Deliveries: deliveryRoutes,
+  Statistics: statisticsRoutes,
   Accounts: accountRoutes,
 };
