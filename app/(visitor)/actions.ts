@@ -2,19 +2,24 @@
 
 import { redirect } from "next/navigation";
 import { type ActionResult, asVisitor } from "@/app/_server/action";
-import { causeOf, signIn, signOut } from "@/app/_server/auth";
+import { signOut } from "@/app/_server/auth";
+import { startSession } from "@/app/_server/start-session";
+import { redeemLink } from "@/lib/accounts/links";
 
-export async function signInAction({
-  email,
-  password,
-}: {
-  email: string;
-  password: string;
-}): Promise<ActionResult<void>> {
+type Outcome = ActionResult<never> | undefined;
+
+export async function signInAction(_previous: Outcome, form: FormData): Promise<Outcome> {
   return asVisitor(async () => {
-    await signIn("credentials", { email, password, redirect: false }).catch((error: unknown) => {
-      throw causeOf(error);
-    });
+    await startSession(form.get("email") ?? "", form.get("password") ?? "");
+    redirect("/");
+  });
+}
+
+export async function redeemLinkAction(_previous: Outcome, form: FormData): Promise<Outcome> {
+  return asVisitor(async (service) => {
+    const { email } = await redeemLink(service, String(form.get("token")), Object.fromEntries(form));
+    await startSession(email, form.get("password"));
+    redirect("/");
   });
 }
 

@@ -28,14 +28,14 @@ export function usePages<Item>(path: string, params?: ReadParams): UseInfiniteQu
 }
 
 /** A whole list, for pickers and for naming things by their ids. */
-export function useAll<Item>(path: string): UseQueryResult<Item[]> {
+export function useAll<Item>(path: string, params?: ReadParams): UseQueryResult<Item[]> {
   return useQuery({
-    queryKey: [path, "all"],
+    queryKey: [path, params, "all"],
     async queryFn({ signal }) {
       const items: Item[] = [];
       let cursor: string | null = "";
       while (cursor !== null) {
-        const page: Page<Item> = await read(path, { cursor, limit: 1000 }, signal);
+        const page: Page<Item> = await read(path, { ...params, cursor, limit: 1000 }, signal);
         items.push(...page.data);
         cursor = page.next_cursor;
       }

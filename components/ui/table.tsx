@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 import Link from "next/link";
+import { useTranslations } from "next-intl";
 import type { ComponentProps, ReactNode } from "react";
 
 const HIDDEN_BELOW = { sm: "max-sm:hidden!", md: "max-md:hidden!", lg: "max-lg:hidden!", xl: "max-xl:hidden!" };
@@ -56,6 +57,23 @@ export function TableHeaderCell({
         className,
       )}
     />
+  );
+}
+
+/** A head of plain columns, and with `actions` an unnamed last one for each row's buttons. */
+export function TableColumns({ names, actions }: { names: string[]; actions?: boolean }): ReactNode {
+  const t = useTranslations("common");
+  return (
+    <TableHead>
+      {names.map((name) => (
+        <TableHeaderCell key={name}>{name}</TableHeaderCell>
+      ))}
+      {actions && (
+        <TableHeaderCell>
+          <span className="sr-only">{t("actions")}</span>
+        </TableHeaderCell>
+      )}
+    </TableHead>
   );
 }
 
