@@ -1,5 +1,6 @@
 import type { Route } from "@/lib/api/route";
 import { accountRoutes } from "./accounts";
+import { checkUpRoute } from "./check-up";
 import { deliveryRoutes } from "./deliveries";
 import { endpointRoutes } from "./endpoints";
 import { eventRoutes } from "./events";
@@ -8,7 +9,7 @@ import { statisticsRoutes } from "./statistics";
 /** By the OpenAPI tag that they go under. */
 export const ROUTES: Record<string, Route[]> = {
   Events: eventRoutes,
-  Endpoints: endpointRoutes,
+  Endpoints: [...endpointRoutes, checkUpRoute],
   Deliveries: deliveryRoutes,
   Statistics: statisticsRoutes,
   Accounts: accountRoutes,
