@@ -55,7 +55,8 @@ export class InngestScheduler implements Scheduler {
     this.handleRequest = serve({ ...app, enableUnauthedSync: false });
     // The SDK registers only in answer to a request. This second handler takes ours, and is never mounted.
     const unmounted = serve({ ...app, enableUnauthedSync: true });
-    this.#register = () => unmounted(new Request(new URL(INNGEST_PATH, serveOrigin), { method: "PUT" }));
+    const url = new URL(INNGEST_PATH, serveOrigin);
+    this.#register = () => unmounted(new Request(url, { method: "PUT", headers: { host: url.host } }));
   }
 
   start(): void {
