@@ -3,7 +3,7 @@ import { openService, type Service, type Storage, serverStorage } from "@/lib/pl
 import type { Settings } from "@/lib/platform/settings";
 import { PACKAGE_ROOT } from "./package-root";
 
-async function openStorage(settings: Settings): Promise<Storage> {
+export async function openStorage(settings: Settings): Promise<Storage> {
   if (settings.databaseUrl) return serverStorage(settings);
   // Loaded only when used, because its file lock is a native module that not every platform has.
   const { embeddedStorage } = await import("@/lib/platform/embedded/storage");

@@ -1,7 +1,10 @@
 import { z } from "zod";
+import { notFound } from "@/lib/platform/errors";
 import { email } from "@/lib/platform/fields";
+import { parseInput } from "@/lib/platform/input";
 import type { Service } from "@/lib/platform/service";
 import { spendAllowance } from "@/lib/platform/throttle";
+import { firstOperator } from "./first-operator";
 import { createLink } from "./links";
 
 /** Keeps a stranger from filling someone's mailbox. The links already sent still work. */
@@ -16,4 +19,14 @@ export async function mailResetLink(service: Service, request: z.infer<typeof re
   if (!user || (await spendAllowance(db, { key: `reset:${user.id}`, ...RESET_MAILS })) !== undefined) return;
   await createLink(service, db, user.id, "reset");
   await scheduler.wakeUpkeep();
+}
+
+/** For someone at the service's own machine, who needs no account to ask. With no address it is the first operator's. */
+export async function createRescueLink(service: Service, typedEmail: string | undefined): Promise<string> {
+  const { db } = service;
+  const user = typedEmail
+    ? await db.user.findUnique({ where: parseInput(resetRequest, { email: typedEmail }) })
+    : await firstOperator(db);
+  if (!user) throw notFound("account");
+  return createLink(service, db, user.id, user.email ? "reset" : "setup");
 }

@@ -32,8 +32,34 @@ async function checkServer(client: pg.PoolClient): Promise<void> {
   }
 }
 
+async function applyMigration(client: pg.PoolClient, folder: string, name: string): Promise<void> {
+  const script = await readFile(join(folder, name, "migration.sql"), "utf8");
+  await client.query(script);
+  await client.query(
+    `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+     VALUES ($1, $2, $3, now(), 1)`,
+    [randomUUID(), createHash("sha256").update(script).digest("hex"), name],
+  );
+}
+
+async function requireEmpty(client: pg.PoolClient): Promise<void> {
+  const { rowCount } = await client.query(
+    "SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename <> '_prisma_migrations'",
+  );
+  if (!rowCount) return;
+  throw new StartError(
+    "This database is not empty, and a restore overwrites nothing. Set TELM_DATA_DIR to a new folder or DATABASE_URL to a new database, and restore before the service first starts there.",
+  );
+}
+
+/** Its rows are loaded between its own migrations and the later ones, which so upgrade them like any others. */
+interface Backup {
+  migrations: string[];
+  load(client: pg.PoolClient): Promise<void>;
+}
+
 /** Applies what is missing in one transaction, so a crash or a second instance never sees half of it. */
-export async function migrate(pool: pg.Pool, folder: string): Promise<void> {
+export async function migrate(pool: pg.Pool, folder: string, backup?: Backup): Promise<void> {
   const entries = await readdir(folder, { withFileTypes: true });
   const known = entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
   const client = await pool.connect().catch((error: NodeJS.ErrnoException) => {
@@ -48,19 +74,18 @@ export async function migrate(pool: pg.Pool, folder: string): Promise<void> {
     await client.query(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK}); ${CREATE_LEDGER}`);
     const { rows } = await client.query("SELECT migration_name FROM _prisma_migrations WHERE finished_at IS NOT NULL");
     const applied: string[] = rows.map((row) => row.migration_name);
-    const unknown = applied.find((name) => !known.includes(name));
+    if (backup) await requireEmpty(client);
+    const present = backup?.migrations ?? applied;
+    const unknown = present.find((name) => !known.includes(name));
     if (unknown) {
-      throw new StartError(`The database was written by a newer Telm Webhooks (migration ${unknown}). Upgrade first.`);
+      const source = backup ? "backup" : "database";
+      throw new StartError(`The ${source} was written by a newer Telm Webhooks (migration ${unknown}). Upgrade first.`);
     }
-    for (const name of known.filter((name) => !applied.includes(name))) {
-      const script = await readFile(join(folder, name, "migration.sql"), "utf8");
-      await client.query(script);
-      await client.query(
-        `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-         VALUES ($1, $2, $3, now(), 1)`,
-        [randomUUID(), createHash("sha256").update(script).digest("hex"), name],
-      );
+    if (backup) {
+      for (const name of present.toSorted()) await applyMigration(client, folder, name);
+      await backup.load(client);
     }
+    for (const name of known.filter((name) => !present.includes(name))) await applyMigration(client, folder, name);
     await client.query("COMMIT");
   } finally {
     // Closing it rolls back whatever was not committed.

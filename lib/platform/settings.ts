@@ -5,6 +5,8 @@ import { type TelegramSettings, telegramVariables } from "./telegram-settings";
 
 export class StartError extends Error {}
 
+export class FolderInUseError extends StartError {}
+
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 function duration(longest: string): z.ZodType<number, string> {

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { tryLock } from "fs-native-extensions";
-import { StartError } from "@/lib/platform/settings";
+import { FolderInUseError, StartError } from "@/lib/platform/settings";
 import { syncFolder } from "./fsync";
 
 /** Takes the folder for this process. The kernel holds the lock, so a crash leaves none behind. */
@@ -28,7 +28,9 @@ export function lockDataFolder(folder: string): () => void {
   }
   if (!tryLock(lock)) {
     closeSync(lock);
-    throw new StartError(`Another Telm Webhooks process is using ${folder}. Stop it, or set another TELM_DATA_DIR.`);
+    throw new FolderInUseError(
+      `Another Telm Webhooks process is using ${folder}. Stop it, or set another TELM_DATA_DIR.`,
+    );
   }
   return () => closeSync(lock);
 }
