@@ -1,5 +1,7 @@
 import { type Route, route } from "@/lib/api/route";
+import { diagnoseEndpoint, diagnosis } from "@/lib/delivery/diagnosis";
 import { sendTest, testOptions, testResult } from "@/lib/delivery/ping";
+import { backlog, countBacklog } from "@/lib/endpoints/backlog";
 import { deleteEndpoint } from "@/lib/endpoints/delete";
 import { activateSecret, rotatedSecret, rotateOptions, rotateSecret } from "@/lib/endpoints/rotate";
 import { createdEndpoint, createEndpoint, updateEndpoint } from "@/lib/endpoints/save";
@@ -69,6 +71,22 @@ export const endpointRoutes: Route[] = [
     summary: "Hold deliveries until the endpoint is enabled",
     reply: endpointView,
     handle: ({ service, caller, params }) => pauseEndpoint(service, caller, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/endpoints/{id}/diagnosis",
+    name: "diagnoseEndpoint",
+    summary: "Say why the last attempt failed, and what it would take to disable the endpoint",
+    reply: diagnosis,
+    handle: ({ service, caller, params }) => diagnoseEndpoint(service, caller, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/endpoints/{id}/backlog",
+    name: "countBacklog",
+    summary: "Count what enabling the endpoint would send",
+    reply: backlog,
+    handle: ({ service, caller, params }) => countBacklog(service, caller, params.id),
   }),
   route({
     method: "POST",

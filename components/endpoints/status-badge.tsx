@@ -1,0 +1,16 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import type { DeliverySummary } from "@/lib/history/deliveries";
+
+const TONES = {
+  pending: "info",
+  held: "warning",
+  succeeded: "success",
+  failed: "danger",
+  cancelled: "neutral",
+} as const;
+
+export function StatusBadge({ delivery: { status } }: { delivery: DeliverySummary }): ReactNode {
+  return <Badge tone={TONES[status]}>{useTranslations("endpoints.statuses")(status)}</Badge>;
+}
