@@ -1,10 +1,15 @@
-// Bundles the command and the embedded database's thread into dist/. With --watch it keeps them up to date.
+// Bundles the command, the embedded database's thread and the verify export into dist/. --watch keeps them up to date.
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { context } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
 const bundler = await context({
-  entryPoints: { cli: "cli/main.ts", "database-worker": "lib/platform/embedded/worker.ts" },
+  entryPoints: {
+    cli: "cli/main.ts",
+    "database-worker": "lib/platform/embedded/worker.ts",
+    verify: "lib/protocol/verify.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -15,6 +20,12 @@ const bundler = await context({
   logLevel: "warning",
 });
 await bundler.rebuild();
+const declarations = "--ignoreConfig --noCheck --declaration --emitDeclarationOnly --types node --outDir dist/types";
+execFileSync(
+  process.execPath,
+  ["node_modules/typescript/bin/tsc", ...declarations.split(" "), "lib/protocol/verify.ts"],
+  { stdio: "inherit" },
+);
 console.log("Bundled.");
 if (process.argv.includes("--watch")) await bundler.watch();
 else await bundler.dispose();
