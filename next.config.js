@@ -10,6 +10,8 @@ const config = {
   experimental: { agentUpgrade: false },
   // `npm run typecheck` does this; repeating it here would only slow the first start.
   typescript: { ignoreBuildErrors: true },
+  // The endpoint's page shows the example receivers from their own files.
+  turbopack: { rules: { "*": { condition: { query: "?raw" }, type: "text" } } },
 };
 
 export default createNextIntlPlugin()(config);

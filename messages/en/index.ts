@@ -7,6 +7,7 @@ import eventTypes from "./eventTypes.json";
 import groups from "./groups.json";
 import nav from "./nav.json";
 import overview from "./overview.json";
+import receivers from "./receivers.json";
 import settings from "./settings.json";
 
 export const en = {
@@ -19,5 +20,6 @@ export const en = {
   groups,
   nav,
   overview,
+  receivers,
   settings,
 };

@@ -8,6 +8,7 @@ import eventTypes from "./eventTypes.json";
 import groups from "./groups.json";
 import nav from "./nav.json";
 import overview from "./overview.json";
+import receivers from "./receivers.json";
 import settings from "./settings.json";
 
 // Typed as the English catalogue, so a missing translation fails the type check.
@@ -21,5 +22,6 @@ export const ms: typeof en = {
   groups,
   nav,
   overview,
+  receivers,
   settings,
 };
