@@ -4,8 +4,11 @@ import { Command, Option } from "commander";
 import { AppError } from "@/lib/platform/errors";
 import { VERSION } from "@/lib/platform/product";
 import { StartError } from "@/lib/platform/settings";
+import { addRemoteCommands } from "./remote/commands";
+import { stopWithNpx } from "./stop-with-npx";
 
 if (existsSync(".env")) process.loadEnvFile();
+stopWithNpx();
 
 // Each command loads its own code, so that a small one doesn't wait for the server's.
 const program = new Command("telm-webhooks")
@@ -21,6 +24,8 @@ program
   .action(async (options) => {
     await (await import("./serve")).serve(options);
   });
+
+addRemoteCommands(program);
 
 try {
   await program.parseAsync();

@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { createSetupLink } from "@/lib/accounts/links";
 import { createApi } from "@/lib/api/app";
 import { expireAllLeases } from "@/lib/delivery/leases";
+import { endJournalWaits } from "@/lib/events/journal-wait";
 import { VERSION } from "@/lib/platform/product";
 import type { Service } from "@/lib/platform/service";
 import { readSettings, type Settings, StartError } from "@/lib/platform/settings";
@@ -58,6 +59,7 @@ async function printBanner(service: Service): Promise<void> {
 
 async function shutDown(server: Server, service: Service): Promise<void> {
   service.log.info("Stopping: finishing what is in flight");
+  endJournalWaits(service);
   const closed = once(server.close(), "close");
   // Keep-alive connections that were busy at that moment would otherwise stay open.
   setInterval(() => server.closeIdleConnections(), 50);
