@@ -21,6 +21,7 @@ export type AuditAction =
   | "endpoint.secret_rotated"
   | "endpoint.secret_activated"
   | "delivery.replayed"
+  | "deliveries.missed_sent"
   | "deliveries.replayed";
 
 /** Call it in the transaction that makes the change. `detail` is shown to people, so it never holds a secret. */

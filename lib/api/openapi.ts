@@ -23,9 +23,12 @@ function describeRoute(route: Route, tag: string): ZodOpenApiOperationObject {
     requestParams: { path: z.object(Object.fromEntries(params)), ...(route.query && { query: route.query }) },
     requestBody: route.body && { required: !route.body.safeParse({}).success, content: json(route.body) },
     responses: {
-      [route.reply ? (route.status ?? 200) : 204]: {
+      [route.reply || route.downloads ? (route.status ?? 200) : 204]: {
         description: "Done.",
         ...(route.reply && { content: json(route.reply) }),
+        ...(route.downloads && {
+          content: Object.fromEntries(route.downloads.map((type) => [type, { schema: z.string() }])),
+        }),
       },
       default: { description: "Refused or failed.", content: { "application/problem+json": { schema: problem } } },
     },

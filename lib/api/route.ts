@@ -29,6 +29,8 @@ export interface Route<Path extends string = string, Reply = unknown> {
   body?: z.ZodType;
   /** Absent for 204. */
   reply?: z.ZodType<Reply>;
+  /** In place of `reply`: the media types of the file that it gives. */
+  downloads?: string[];
   /** 200 unless told. */
   status?: 201 | 202;
   handle(call: Call<Path>): Promise<NoInfer<Reply> | Response> | NoInfer<Reply>;

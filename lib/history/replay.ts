@@ -1,77 +1,119 @@
 import { z } from "zod";
-import { type Caller, findOwnEndpoint } from "@/lib/accounts/access";
+import { type Caller, findOwnEndpoint, requireAccount } from "@/lib/accounts/access";
 import { audit } from "@/lib/accounts/audit";
-import { callerOf } from "@/lib/accounts/authenticate";
-import { databaseNow, queryOne, sql } from "@/lib/platform/database";
-import { flag } from "@/lib/platform/fields";
-import { deliveryId } from "@/lib/platform/ids";
+import { databaseNow } from "@/lib/platform/database";
+import { oneOf } from "@/lib/platform/fields";
 import { parseInput } from "@/lib/platform/input";
-import { followJob, type JobKind, SLICE_ROWS, startJob } from "@/lib/platform/jobs";
+import { type JobKind, SLICE_ROWS } from "@/lib/platform/jobs";
 import type { Service } from "@/lib/platform/service";
-import { type DeliveryRef, makeDue } from "@/lib/queue/deliveries";
+import { makeDue } from "@/lib/queue/deliveries";
+import { type BulkResult, dryRun, resumeAs, startBulk } from "./bulk";
 import { findOwnDelivery } from "./deliveries";
-import { LOG, logCondition, logFilters } from "./log-query";
+import { DELIVERY_STATUSES, type LogFilters, logFilters, openLogQuery, prepareLogQuery } from "./log-query";
+import { type LogEntry, walkLog } from "./log-walk";
+import { holdOffPruning } from "./retention";
+
+/** A slice of a replay whose deliveries are few and far between ends after this many steps. */
+const STEPS_IN_SLICE = 6;
 
 export const replayed = z.object({ id: z.string(), status: z.enum(["pending", "held"]) });
+export type Replayed = z.infer<typeof replayed>;
 
-export async function replayDelivery(service: Service, caller: Caller, id: string): Promise<z.infer<typeof replayed>> {
+export async function replayDelivery(service: Service, caller: Caller, id: string): Promise<Replayed> {
   const { delivery, endpoint } = await service.db.$transaction(async (tx) => {
+    await holdOffPruning(tx);
     const delivery = await findOwnDelivery(tx, caller, id);
     await makeDue(tx, [delivery]);
-    await audit(tx, caller, "delivery.replayed", deliveryId(delivery));
-    return { delivery, endpoint: await findOwnEndpoint(tx, caller, delivery.endpoint_id) };
+    await audit(tx, caller, "delivery.replayed", delivery.summary.id);
+    return { delivery, endpoint: await findOwnEndpoint(tx, caller, delivery.summary.endpoint_id) };
   });
   await service.scheduler.wake([delivery.serial]);
-  return { id: deliveryId(delivery), status: endpoint.status === "enabled" ? "pending" : "held" };
+  return { id: delivery.summary.id, status: endpoint.status === "enabled" ? "pending" : "held" };
 }
 
-export const replayOptions = logFilters.omit({ endpoint_id: true }).extend({
-  dry_run: flag.nullish().describe("Only count."),
+export const replayOptions = logFilters.extend({
+  status: oneOf([...DELIVERY_STATUSES, "any"])
+    .nullish()
+    .describe("`failed` unless told, or `any` when `ids` is given."),
+  dry_run: dryRun,
 });
+export const endpointReplayOptions = replayOptions.omit({ endpoint_id: true });
 
-export const replayedMany = z.object({ count: z.int() });
+interface ReplayParams {
+  ownerId: string;
+  filters: unknown;
+  /** What is stored past this position, or finishes after this time, wasn't counted and is left alone. */
+  high: number;
+  before: number;
+}
 
-/** Walks the log oldest first. What is stored or finishes after `before` wasn't counted, so it is left alone. */
-export const replayJob: JobKind<{ ownerId: string; filters: unknown; before: string }> = {
+function wasCounted({ status, time }: LogEntry, before: number): boolean {
+  return status === "pending" || status === "held" || (time ?? 0) <= before;
+}
+
+/** Walks the log oldest first. Its cursor is a position and a serial. */
+export const replayJob: JobKind<ReplayParams> = {
   name: "replay",
-  async slice(tx, { ownerId, filters, before }, cursor) {
-    const { endpoint_id: endpointId } = filters as { endpoint_id: string };
-    const endpoint = await tx.endpoint.findFirst({ where: { id: endpointId, ownerId }, include: { owner: true } });
-    if (!endpoint?.owner) return { done: 0, cursor: null };
-    const chosen = await tx.$queryRaw<DeliveryRef[]>(sql`
-      SELECT p.serial, d.position::float8 FROM ${LOG}
-      WHERE ${await logCondition(tx, callerOf(endpoint.owner), logFilters.parse(filters))}
-        AND d.position > ${cursor ?? 0}::bigint AND coalesce(d.finished_at, e.stored_at) <= ${before}::timestamptz
-      ORDER BY d.position LIMIT ${SLICE_ROWS}`);
-    await makeDue(tx, chosen);
-    const next = chosen.length === SLICE_ROWS ? String(chosen.at(-1)?.position) : null;
-    return { done: chosen.length, cursor: next, wake: [endpoint.serial] };
+  async slice(tx, { ownerId, filters: stored, high, before }, cursor) {
+    const filters = logFilters.parse(stored);
+    const caller = await resumeAs(tx, ownerId, filters.endpoint_id);
+    if (!caller) return { done: 0, cursor: null };
+    const query = { ...(await prepareLogQuery(tx, caller, filters)), high };
+    const chosen: LogEntry[] = [];
+    let [steps, next] = [0, null as string | null];
+    const walk = walkLog(tx, query, {
+      order: "oldest",
+      after: cursor ? JSON.parse(cursor) : undefined,
+      wanted: SLICE_ROWS,
+    });
+    for await (const { entries, reached } of walk) {
+      chosen.push(...entries.filter((entry) => wasCounted(entry, before)).slice(0, SLICE_ROWS - chosen.length));
+      const last = chosen[SLICE_ROWS - 1];
+      if (!last && ++steps < STEPS_IN_SLICE) continue;
+      next = JSON.stringify(
+        last ? { position: last.position, serial: last.serial } : { position: reached + 1, serial: 0 },
+      );
+      break;
+    }
+    await makeDue(tx, chosen, { besideRetries: true });
+    return { done: chosen.length, cursor: next, wake: [...new Set(chosen.map(({ serial }) => serial))] };
   },
 };
+
+async function replay(service: Service, caller: Caller, options: z.infer<typeof replayOptions>): Promise<BulkResult> {
+  const { dry_run: isDryRun, status: given, ...others } = options;
+  const status = given ?? (options.ids ? "any" : "failed");
+  const filters: LogFilters = { ...others, status: status === "any" ? null : status };
+  const query = await openLogQuery(service, caller, filters);
+  const before = (await databaseNow(service.db)).getTime();
+  let count = 0;
+  for await (const { entries } of walkLog(service.db, query, { order: "oldest", wanted: SLICE_ROWS })) {
+    count += entries.filter((entry) => wasCounted(entry, before)).length;
+  }
+  if (isDryRun) return { count, job_id: null };
+  return startBulk(service, caller, replayJob, {
+    action: "deliveries.replayed",
+    endpointId: filters.endpoint_id,
+    params: { ownerId: caller.userId, filters, high: query.high, before },
+    count,
+  });
+}
+
+export function replayMatching(service: Service, caller: Caller, input: unknown): Promise<BulkResult> {
+  requireAccount(caller);
+  return replay(service, caller, parseInput(replayOptions, input));
+}
 
 export async function replayEndpoint(
   service: Service,
   caller: Caller,
   id: string,
   input: unknown,
-): Promise<z.infer<typeof replayedMany>> {
+): Promise<{ count: number }> {
   const endpoint = await findOwnEndpoint(service.db, caller, id);
-  const { dry_run: dryRun, ...given } = parseInput(replayOptions, input);
-  const filters = { ...given, status: given.status ?? "failed", endpoint_id: endpoint.id };
-  const before = (await databaseNow(service.db)).toISOString();
-  const { count } = await queryOne<{ count: number }>(
-    service.db,
-    sql`SELECT count(*)::int FROM ${LOG} WHERE ${await logCondition(service.db, caller, filters)}`,
-  );
-  if (dryRun || count === 0) return { count };
-  const progress = await service.db.$transaction(async (tx) => {
-    await audit(tx, caller, "deliveries.replayed", endpoint.id, { url: endpoint.url, count });
-    return startJob(tx, replayJob, {
-      ownerId: caller.userId,
-      params: { ownerId: caller.userId, filters, before },
-      total: count,
-    });
+  const { count } = await replay(service, caller, {
+    ...parseInput(endpointReplayOptions, input),
+    endpoint_id: endpoint.id,
   });
-  await followJob(service, progress);
   return { count };
 }

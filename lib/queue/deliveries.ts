@@ -1,5 +1,5 @@
 import { type Queryable, type Sql, sql } from "@/lib/platform/database";
-import { FIRST, LEASED } from "./stage";
+import { FIRST, LEASED, RETRY } from "./stage";
 
 /** A delivery's primary key. */
 export interface DeliveryRef {
@@ -26,15 +26,21 @@ function asRows(deliveries: DeliveryRef[]): Sql {
 /**
  * Makes deliveries due. A finished one starts a fresh round, a waiting one keeps its round, and one in flight is left alone.
  * With `byAge` they go in their events' order, ahead of newer deliveries. Otherwise they join the back of the queue.
+ * With `besideRetries` they join the retries' queue, so that live events don't wait behind thousands of them.
  */
-export async function makeDue(db: Queryable, deliveries: DeliveryRef[], { byAge = false } = {}): Promise<void> {
+export async function makeDue(
+  db: Queryable,
+  deliveries: DeliveryRef[],
+  { byAge = false, besideRetries = false } = {},
+): Promise<void> {
+  const stage = besideRetries ? RETRY : FIRST;
   await db.$executeRaw(sql`
     WITH chosen AS (
       SELECT c.*, octet_length(e.data) AS size, CASE WHEN ${byAge} THEN e.stored_at ELSE now() END AS due_at
       FROM (${asRows(deliveries)}) c JOIN events e USING (position)
     ),
     hurried AS (
-      UPDATE waiting_deliveries w SET stage = ${FIRST}, due_at = least(w.due_at, c.due_at), queued_at = now()
+      UPDATE waiting_deliveries w SET stage = ${stage}, due_at = least(w.due_at, c.due_at), queued_at = now()
       FROM chosen c
       WHERE (w.endpoint_serial, w.position) = (c.endpoint_serial, c.position) AND w.stage <> ${LEASED}
     ),
@@ -44,7 +50,7 @@ export async function makeDue(db: Queryable, deliveries: DeliveryRef[], { byAge 
       RETURNING f.endpoint_serial, f.position, f.group_id, f.type, f.attempt_count, c.size, c.due_at
     )
     INSERT INTO waiting_deliveries (endpoint_serial, position, group_id, type, attempt_count, size, due_at, stage, queued_at)
-    SELECT *, ${FIRST}, now() FROM reopened`);
+    SELECT *, ${stage}, now() FROM reopened`);
 }
 
 /** One in flight is left to finish, so that its attempt is logged. The next claim drops it if it fails. */

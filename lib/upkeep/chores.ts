@@ -1,6 +1,8 @@
 import { purgeDeletedEndpoints } from "@/lib/endpoints/delete";
+import { sendMissedJob } from "@/lib/history/missed";
 import { replayJob } from "@/lib/history/replay";
 import { pruneHistory } from "@/lib/history/retention";
+import { dropEmptySegments, indexForSearch } from "@/lib/history/search/segments";
 import { pruneRollUps } from "@/lib/history/statistics/prune";
 import { rollUp } from "@/lib/history/statistics/roll-up";
 import { mailChannel } from "@/lib/notices/mail-channel";
@@ -25,7 +27,10 @@ interface Chore {
 const CHANNELS = [mailChannel];
 
 const CHORES: Chore[] = [
-  { name: "jobs", slice: (service) => advanceNextJob(service, [sendBacklogJob, cancelWaitingJob, replayJob]) },
+  {
+    name: "jobs",
+    slice: (service) => advanceNextJob(service, [sendBacklogJob, cancelWaitingJob, replayJob, sendMissedJob]),
+  },
   { name: "outbox", slice: (service) => sendOutbox(service, CHANNELS) },
   { name: "roll-ups", restMs: () => 1000, slice: rollUp },
   { name: "old roll-ups", restMs: () => 10 * MINUTE_MS, slice: pruneRollUps },
@@ -34,6 +39,12 @@ const CHORES: Chore[] = [
     name: "retention",
     restMs: ({ settings }) => Math.min(settings.retentionMs / 10, 60 * MINUTE_MS),
     slice: pruneHistory,
+  },
+  { name: "search index", restMs: () => 1000, slice: indexForSearch },
+  {
+    name: "old search index",
+    restMs: ({ settings }) => Math.min(settings.retentionMs / 10, 60 * MINUTE_MS),
+    slice: dropEmptySegments,
   },
   { name: "expired rows", restMs: () => 60 * MINUTE_MS, slice: forgetExpired },
   { name: "vacuum", restMs: () => 5000, slice: vacuumBusyTables },
