@@ -14,6 +14,8 @@ import { logFilters, openLogQuery, prepareLogQuery } from "./log-query";
 import { takeFromLog } from "./log-walk";
 import { type DeliverySummary, deliverySummary, summarize } from "./summaries";
 
+export type { DeliverySummary };
+
 const headers = z.record(z.string(), z.string());
 
 const attemptView = z
