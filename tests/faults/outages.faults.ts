@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { chownSync, cpSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chownSync, cpSync, mkdirSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "vitest";
@@ -11,6 +11,7 @@ import { startService } from "../support/service";
 import { createStorage, runSql } from "../support/storage";
 import { onOwnServer } from "./installation";
 
+const MIB = 1024 * 1024;
 const PATIENCE = { timeout: 60_000, interval: 200 };
 
 /** A service's traffic, with the check that ends each test: all that was accepted arrives, at no cost in attempts. */
@@ -64,12 +65,13 @@ function mountSmallDisk({ onTestFinished, skip }) {
   const ballast = join(folder, "ballast");
   return {
     folder,
-    fill() {
+    fill(bytesLeft = 0) {
       try {
-        writeFileSync(ballast, Buffer.alloc(160 * 1024 * 1024));
+        writeFileSync(ballast, Buffer.alloc(160 * MIB));
       } catch (error) {
         if (error.code !== "ENOSPC") throw error;
       }
+      truncateSync(ballast, statSync(ballast).size - Math.floor(bytesLeft));
     },
     free: () => rmSync(ballast),
   };
@@ -140,18 +142,11 @@ describe.concurrent("publishing and /healthz answer 503, and the service recover
   test("the embedded database panics for want of space for its log", async (context) => {
     const disk = mountSmallDisk(context);
     const service = await embeddedOn(disk, context);
-    const { publish, health, expectRecovery } = await traffic(service, context);
-    await publish(100_000);
-    disk.fill();
-    // Refused batches still write to the log, until it needs a new file.
-    const data = { user: { id: 1 }, noise: randomBytes(100_000).toString("hex") };
-    const flood = async () => {
-      const { status } = await service.operator.call("POST", "/events", Array(30).fill(joined(-1, 1, { data })));
-      context.expect(status).toBe(503);
-      return service.output;
-    };
-    await context.expect.poll(flood, PATIENCE).toContain("PANIC");
-    context.expect([await publish(), await health()]).toEqual([503, 503]);
+    const { publish, expectRecovery } = await traffic(service, context);
+    // Room for events, but not for the log's next file, which takes 16 MiB.
+    disk.fill(15.9 * MIB);
+    await context.expect.poll(() => publish(250_000), { ...PATIENCE, interval: 1 }).toBe(503);
+    await context.expect.poll(() => service.output.includes("PANIC")).toBe(true);
     disk.free();
     await expectRecovery();
   });

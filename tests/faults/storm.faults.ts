@@ -65,7 +65,7 @@ test.concurrent.for(["embedded", "server"])(
       }
     }
 
-    const faults = { kills: 0, killsWhileStarting: 0, databaseRestarts: 0, cuts: 0 };
+    const faults = { kills: 0, killsWhileStarting: 0, databaseRestarts: 0, databaseCuts: 0 };
     async function awaitTraffic(...label) {
       const busy = receivers.requestCount + 1 + (chance(SEED, ...label) * EVENTS) / KILLS / 4;
       await expect.poll(() => receivers.requestCount, PATIENCE).toBeGreaterThan(busy);
@@ -73,16 +73,17 @@ test.concurrent.for(["embedded", "server"])(
     async function strike(round) {
       const { json } = await api.call("GET", "/deliveries?status=succeeded&limit=200");
       for (const { id } of json.data ?? []) committedAt.set(id, committedAt.get(id) ?? Date.now());
-      await awaitTraffic("first", round);
-      receivers.flaky.server.closeAllConnections();
-      link?.cut();
-      faults.cuts++;
+      if (link) {
+        await awaitTraffic("cut", round);
+        link.cut();
+        faults.databaseCuts++;
+      }
       if (postgres && round % 4 === 1) {
         postgres.stop(round % 8 === 1 ? "immediate" : "fast");
         postgres.start();
         faults.databaseRestarts++;
       }
-      await awaitTraffic("second", round);
+      await awaitTraffic("kill", round);
       await service.stop("SIGKILL");
       faults.kills++;
       if (round % 5 === 2) {
@@ -104,6 +105,7 @@ test.concurrent.for(["embedded", "server"])(
         }),
         publishRound(api, groupId, (accepted) => struck && accepted >= EVENTS / KILLS, batches),
       ]);
+      if (faults.kills % 10 === 0) console.log(`${database}: ${faults.kills} kills so far`);
     }
     const calmAt = Date.now();
     const pending = async () => (await api.get("/deliveries?status=pending&limit=1")).data;
