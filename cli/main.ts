@@ -25,6 +25,24 @@ program
     await (await import("./serve")).serve(options);
   });
 
+program
+  .command("backup")
+  .description("copy the whole installation, but for its encryption key, into a file")
+  .argument("<file>", "a new file, such as telm-backup.gz")
+  .action(async (file) => (await import("./backup")).backup(file));
+
+program
+  .command("restore")
+  .description("load a backup into an empty data folder or database; needs the backup's encryption key")
+  .argument("<file>")
+  .action(async (file) => (await import("./backup")).restore(file));
+
+program
+  .command("reset-password")
+  .description("print a one-time link that sets an account's password")
+  .argument("[email]", "the account; the first operator's unless told")
+  .action(async (email) => (await import("./reset-password")).resetPassword(email));
+
 addRemoteCommands(program);
 
 try {

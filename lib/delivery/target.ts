@@ -11,6 +11,13 @@ import type { StoredTarget } from "./types";
 /** A shorter value would match ordinary words in a reply. */
 const SHORTEST_HIDDEN_VALUE = 6;
 
+/** How a value comes back in an echo: as it is, in JSON, in PHP's JSON, or in a URL. */
+function spellings(value: string): string[] {
+  if (value.length < SHORTEST_HIDDEN_VALUE) return [];
+  const inJson = JSON.stringify(value).slice(1, -1);
+  return [...new Set([value, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(value)])];
+}
+
 /** An endpoint as it is at the moment of a claim, decrypted. */
 export interface Target {
   shownUrl: string | null;
@@ -38,13 +45,13 @@ export function openTarget(service: Service, stored: StoredTarget): Target {
     ...[secrets.current, secrets.next ?? ""].map((secret) => secret.slice(SECRET_PREFIX.length)),
     ...Object.values(secretHeaders).map((value) => value.replace(/^(Basic|Bearer) +/i, "")),
     password || user,
-  ];
+  ].flatMap(spellings);
   const post = httpClient(service);
   return {
     shownUrl: stored.url,
     secrets,
     secretHeaderNames: Object.keys(secretHeaders),
-    hiddenValues: hiddenValues.filter((value) => value.length >= SHORTEST_HIDDEN_VALUE),
+    hiddenValues,
     post: url
       ? (headers, body) =>
           post({ origin: url.origin, path: url.pathname + url.search, headers: headers.concat(extraHeaders), body })

@@ -4,6 +4,7 @@ import deliveries from "./deliveries.json";
 import endpoints from "./endpoints.json";
 import events from "./events.json";
 import eventTypes from "./eventTypes.json";
+import forgotPassword from "./forgotPassword.json";
 import groups from "./groups.json";
 import nav from "./nav.json";
 import overview from "./overview.json";
@@ -17,6 +18,7 @@ export const en = {
   endpoints,
   eventTypes,
   events,
+  forgotPassword,
   groups,
   nav,
   overview,
