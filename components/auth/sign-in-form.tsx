@@ -8,12 +8,13 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { VisitorForm } from "./visitor-form";
 
-export function SignInForm(): ReactNode {
+export function SignInForm({ next }: { next: string }): ReactNode {
   const t = useTranslations("auth");
   return (
     <VisitorForm action={signInAction} fields={["email", "password"]} submitLabel={t("title")}>
       {(error) => (
         <>
+          <input type="hidden" name="next" value={next} />
           <Field label={t("email")} error={fieldError(error, "email")}>
             <Input name="email" type="email" autoComplete="username" required autoFocus />
           </Field>

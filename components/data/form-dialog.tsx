@@ -16,6 +16,8 @@ interface FormDialogProps {
   destructive?: boolean;
   disabledReason?: string;
   wide?: boolean;
+  /** For a dialog that stays open after its action, when there is nothing left to cancel. */
+  isDone?: boolean;
   onSubmit: (values: Record<string, string>) => void;
   onClose: () => void;
   children?: ReactNode;
@@ -28,6 +30,7 @@ export function FormDialog({
   fields,
   destructive,
   disabledReason,
+  isDone,
   onSubmit,
   children,
   ...dialog
@@ -37,7 +40,7 @@ export function FormDialog({
   const footer = (
     <>
       <Button disabled={action.isPending} onClick={dialog.onClose}>
-        {t("cancel")}
+        {t(isDone ? "close" : "cancel")}
       </Button>
       <Button
         type="submit"

@@ -13,6 +13,7 @@ export function readUrl(path: string, params: ReadParams = {}): string {
 export async function read<Reply>(path: string, params?: ReadParams, signal?: AbortSignal): Promise<Reply> {
   const response = await fetch(readUrl(path, params), { signal });
   if (response.ok) return response.json();
-  if (response.status === 401) window.location.assign("/sign-in");
+  // The page then sends the viewer to sign in, and back.
+  if (response.status === 401) window.location.reload();
   throw new ProblemError(await response.json());
 }

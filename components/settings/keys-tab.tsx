@@ -9,7 +9,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Table, TableBody, TableCell, TableColumns, TableRow } from "@/components/ui/table";
+import { Table, TableActions, TableBody, TableCell, TableColumns, TableRow } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { KeyView } from "@/lib/accounts/keys";
 import { NewKeyDialog, RevokeKeyDialog } from "./key-dialogs";
@@ -52,11 +52,11 @@ export function KeysTab({ isOperator }: { isOperator: boolean }): ReactNode {
                   <TableCell label={t("lastUsed")}>
                     {key.last_used_at ? <Time value={key.last_used_at} /> : common("never")}
                   </TableCell>
-                  <TableCell numeric>
+                  <TableActions>
                     <Button size="sm" variant="danger-outline" onClick={() => setRevoking(key)}>
                       {t("revoke")}
                     </Button>
-                  </TableCell>
+                  </TableActions>
                 </TableRow>
               ))}
             </TableBody>

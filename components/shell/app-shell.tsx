@@ -8,16 +8,10 @@ import { TabBar } from "./tab-bar";
 
 interface AppShellProps extends AccountPanelProps {
   unreadNotices: number;
-  noticesHref?: string;
   children: ReactNode;
 }
 
-export function AppShell({
-  unreadNotices,
-  noticesHref = "/settings?tab=notices",
-  children,
-  ...account
-}: AppShellProps): ReactNode {
+export function AppShell({ unreadNotices, children, ...account }: AppShellProps): ReactNode {
   const t = useTranslations("nav");
   return (
     <div className="flex min-h-dvh flex-col lg:flex-row">
@@ -30,7 +24,7 @@ export function AppShell({
         </a>
         <div className="flex h-13 shrink-0 items-center justify-between pl-1">
           <Brand />
-          <NoticesLink href={noticesHref} unread={unreadNotices} />
+          <NoticesLink initial={unreadNotices} />
         </div>
         <nav aria-label={t("main")} className="my-3 flex-1 max-lg:hidden">
           <SectionList />

@@ -1,5 +1,6 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
 import { Languages } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useLocale, useTranslations } from "next-intl";
@@ -10,10 +11,13 @@ import { savePreference } from "./save-preference";
 export function LanguageSwitch(): ReactNode {
   const t = useTranslations("nav");
   const router = useRouter();
+  const queries = useQueryClient();
   const [shown, setShown] = useOptimistic<string>(useLocale());
 
   function choose(locale: string): void {
     savePreference(LOCALE_COOKIE, locale);
+    // Replies hold explanations in the viewer's language.
+    void queries.invalidateQueries();
     startTransition(() => {
       setShown(locale);
       router.refresh();

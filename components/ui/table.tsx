@@ -115,3 +115,12 @@ export function TableRowLink({ className, ...props }: ComponentProps<typeof Link
     />
   );
 }
+
+/** The last cell of a row, for its buttons. */
+export function TableActions({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <TableCell>
+      <div className="flex flex-wrap gap-2 sm:justify-end">{children}</div>
+    </TableCell>
+  );
+}

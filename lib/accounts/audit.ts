@@ -6,6 +6,7 @@ export type AuditAction =
   | "account.created"
   | "account.removed"
   | "account.password_set"
+  | "account.link_created"
   | "account.telegram_linked"
   | "account.telegram_unlinked"
   | "key.created"

@@ -13,6 +13,7 @@ import { audit } from "./audit";
 import { FIRST_OPERATOR_ID } from "./first-operator";
 import { createLink, rethrowTakenEmail } from "./links";
 import { hashPassword, password } from "./passwords";
+import { containing } from "./search";
 
 export const userView = z
   .object({
@@ -31,6 +32,14 @@ export const createdUser = userView.extend({
 });
 
 export const newUser = z.strictObject({ email, name: label(100).nullish(), password: password.nullish() });
+
+export const userQuery = pageQuery.extend({
+  q: label(254).optional().describe("A part of the name or the e-mail address."),
+});
+
+export const accountLink = z.object({
+  url: z.string().describe("It works once: for an hour, or as an invitation for seven days."),
+});
 
 function presentUser(user: User): UserView {
   return {
@@ -63,7 +72,7 @@ export async function createUser(
   requireOperator(caller);
   const given = parseInput(newUser, input);
   const passwordHash = given.password ? await hashPassword(given.password) : null;
-  return service.db
+  const created = await service.db
     .$transaction(async (tx) => {
       const user = await tx.user.create({
         data: { id: newId("usr"), email: given.email, name: given.name || null, role: "admin", passwordHash },
@@ -73,13 +82,45 @@ export async function createUser(
       return { ...presentUser(user), invitation_url: invitation };
     })
     .catch(rethrowTakenEmail);
+  await service.scheduler.wakeUpkeep();
+  return created;
+}
+
+/** An account that has no password yet gets a new invitation. Either way, its earlier links stop working. */
+export async function createResetLink(
+  service: Service,
+  caller: Caller,
+  id: string,
+): Promise<z.infer<typeof accountLink>> {
+  requireOperator(caller);
+  const url = await service.db.$transaction(async (tx) => {
+    const user = await findManageableUser(tx, caller, id);
+    if (user.email === null) {
+      throw new AppError(
+        "conflict",
+        text(
+          "Claim this account with the set-up link that the service prints when it starts.",
+          "Tuntut akaun ini dengan pautan persediaan yang dicetak semasa perkhidmatan bermula.",
+        ),
+      );
+    }
+    await tx.accountToken.deleteMany({ where: { userId: user.id, purpose: { in: ["invite", "reset"] } } });
+    await audit(tx, caller, "account.link_created", user.id, { email: user.email });
+    return createLink(service, tx, user.id, user.passwordHash ? "reset" : "invite");
+  });
+  await service.scheduler.wakeUpkeep();
+  return { url };
 }
 
 export async function listUsers({ db }: Service, caller: Caller, query: unknown): Promise<Page<UserView>> {
   requireOperator(caller);
-  const { cursor, limit } = parseInput(pageQuery, query);
+  const { cursor, limit, q } = parseInput(userQuery, query);
   const after = decodeCursor(cursor, idCursor)?.[0];
-  const users = await db.user.findMany({ where: { id: { gt: after } }, orderBy: { id: "asc" }, take: limit + 1 });
+  const users = await db.user.findMany({
+    where: { id: { gt: after }, OR: q ? [{ email: containing(q) }, { name: containing(q) }] : undefined },
+    orderBy: { id: "asc" },
+    take: limit + 1,
+  });
   return toPage(users, limit, presentUser, (user) => [user.id]);
 }
 

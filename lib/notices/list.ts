@@ -13,6 +13,7 @@ export const noticeView = z
     endpoint_id: z.string(),
     status_code: z.int().nullable().describe("Of the attempt that caused the notice."),
     ...adviceFields,
+    read: z.boolean(),
     created_at: timeText,
   })
   .meta({ id: "Notice" });
@@ -21,6 +22,7 @@ export type NoticeView = z.infer<typeof noticeView>;
 export async function listNotices({ db }: Service, caller: Caller, query: unknown): Promise<Page<NoticeView>> {
   const own = ownEndpoints(caller);
   const { cursor, limit } = parseInput(pageQuery, query);
+  const { lastNoticeRead } = await db.user.findUniqueOrThrow({ where: { id: own.ownerId } });
   const notices = await db.notice.findMany({
     where: { ...own, id: { lt: decodeCursor(cursor, numberCursor)?.[0] } },
     orderBy: { id: "desc" },
@@ -35,6 +37,7 @@ export async function listNotices({ db }: Service, caller: Caller, query: unknow
       endpoint_id: notice.endpointId,
       status_code: notice.statusCode,
       ...adviceFor(notice.error, caller.locale),
+      read: notice.id <= lastNoticeRead,
       created_at: notice.createdAt.toISOString(),
     }),
     (notice) => [Number(notice.id)],

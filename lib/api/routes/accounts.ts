@@ -1,7 +1,27 @@
+import { auditEntryView, listAudit } from "@/lib/accounts/audit-log";
 import { addGroupAdmin, removeGroupAdmin } from "@/lib/accounts/group-admins";
-import { groupChange, groupView, listGroups, saveGroup } from "@/lib/accounts/groups";
+import {
+  createGroup,
+  groupChange,
+  groupQuery,
+  groupView,
+  listGroups,
+  newGroup,
+  saveGroup,
+} from "@/lib/accounts/groups";
 import { createdKey, createKey, keyView, listKeys, newKey, revokeKey } from "@/lib/accounts/keys";
-import { createdUser, createUser, getUser, listUsers, newUser, removeUser, userView } from "@/lib/accounts/users";
+import {
+  accountLink,
+  createdUser,
+  createResetLink,
+  createUser,
+  getUser,
+  listUsers,
+  newUser,
+  removeUser,
+  userQuery,
+  userView,
+} from "@/lib/accounts/users";
 import { type Route, route } from "@/lib/api/route";
 import { pageOf, pageQuery } from "@/lib/platform/paging";
 
@@ -11,9 +31,19 @@ export const accountRoutes: Route[] = [
     path: "/groups",
     name: "listGroups",
     summary: "List the groups that you administer",
-    query: pageQuery,
+    query: groupQuery,
     reply: pageOf(groupView),
     handle: ({ service, caller, query }) => listGroups(service, caller, query),
+  }),
+  route({
+    method: "POST",
+    path: "/groups",
+    name: "createGroup",
+    summary: "Create a group, unless a named one has its id (operator)",
+    body: newGroup,
+    reply: groupView,
+    status: 201,
+    handle: ({ service, caller, body }) => createGroup(service, caller, body.value),
   }),
   route({
     method: "PUT",
@@ -53,7 +83,7 @@ export const accountRoutes: Route[] = [
     path: "/users",
     name: "listUsers",
     summary: "List accounts (operator)",
-    query: pageQuery,
+    query: userQuery,
     reply: pageOf(userView),
     handle: ({ service, caller, query }) => listUsers(service, caller, query),
   }),
@@ -71,6 +101,15 @@ export const accountRoutes: Route[] = [
     name: "removeUser",
     summary: "Remove an account with its keys and endpoints (operator)",
     handle: ({ service, caller, params }) => removeUser(service, caller, params.id),
+  }),
+  route({
+    method: "POST",
+    path: "/users/{id}/reset-link",
+    name: "createResetLink",
+    summary: "Make a one-time link that sets an account's password (operator)",
+    reply: accountLink,
+    status: 201,
+    handle: ({ service, caller, params }) => createResetLink(service, caller, params.id),
   }),
   route({
     method: "POST",
@@ -97,5 +136,14 @@ export const accountRoutes: Route[] = [
     name: "revokeKey",
     summary: "Revoke an API key",
     handle: ({ service, caller, params }) => revokeKey(service, caller, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/audit",
+    name: "listAudit",
+    summary: "List who changed what, newest first; an admin sees its own changes",
+    query: pageQuery,
+    reply: pageOf(auditEntryView),
+    handle: ({ service, caller, query }) => listAudit(service, caller, query),
   }),
 ];

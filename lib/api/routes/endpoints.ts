@@ -9,6 +9,7 @@ import { endpointChange, newEndpoint } from "@/lib/endpoints/schemas";
 import { enableEndpoint, enableOptions, pauseEndpoint } from "@/lib/endpoints/switch";
 import { endpointView, getEndpoint, listEndpoints } from "@/lib/endpoints/view";
 import { listNotices, noticeView } from "@/lib/notices/list";
+import { countUnread, markRead, readMark, unread } from "@/lib/notices/unread";
 import { pageOf, pageQuery } from "@/lib/platform/paging";
 
 export const endpointRoutes: Route[] = [
@@ -122,5 +123,22 @@ export const endpointRoutes: Route[] = [
     query: pageQuery,
     reply: pageOf(noticeView),
     handle: ({ service, caller, query }) => listNotices(service, caller, query),
+  }),
+  route({
+    method: "GET",
+    path: "/notices/unread",
+    name: "countUnreadNotices",
+    summary: "Count the notices that you have not read",
+    reply: unread,
+    handle: ({ service, caller }) => countUnread(service, caller),
+  }),
+  route({
+    method: "POST",
+    path: "/notices/read",
+    name: "markNoticesRead",
+    summary: "Mark a notice and all older ones as read",
+    body: readMark,
+    reply: unread,
+    handle: ({ service, caller, body }) => markRead(service, caller, body.value),
   }),
 ];

@@ -5,6 +5,7 @@ import { deliveryRoutes } from "./deliveries";
 import { endpointRoutes } from "./endpoints";
 import { eventRoutes } from "./events";
 import { statisticsRoutes } from "./statistics";
+import { systemRoutes } from "./system";
 
 /** By the OpenAPI tag that they go under. */
 export const ROUTES: Record<string, Route[]> = {
@@ -13,4 +14,5 @@ export const ROUTES: Record<string, Route[]> = {
   Deliveries: deliveryRoutes,
   Statistics: statisticsRoutes,
   Accounts: accountRoutes,
+  System: systemRoutes,
 };
