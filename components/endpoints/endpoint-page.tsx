@@ -3,6 +3,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
+import { ReceiverTab } from "@/components/receivers/receiver-tab";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { UrlTabs } from "@/components/ui/url-tabs";
@@ -32,8 +33,14 @@ function ActivityTab({ endpoint }: { endpoint: EndpointView }): ReactNode {
 
 function EndpointTabs({ endpoint }: { endpoint: EndpointView }): ReactNode {
   const t = useTranslations("endpoints");
+  const receivers = useTranslations("receivers");
   const tabs = [
     { value: "activity", label: t("tabs.activity"), content: <ActivityTab endpoint={endpoint} /> },
+    KINDS[endpoint.kind].signed && {
+      value: "receiver",
+      label: receivers("tab"),
+      content: <ReceiverTab endpointId={endpoint.id} />,
+    },
     KINDS[endpoint.kind].signed && {
       value: "secret",
       label: t("secret.title"),

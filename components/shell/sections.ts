@@ -1,4 +1,4 @@
-import { Activity, LayoutDashboard, Send, Settings, Users, Webhook } from "lucide-react";
+import { Activity, BookOpen, LayoutDashboard, Send, Settings, Users, Webhook } from "lucide-react";
 
 export const SECTIONS = [
   { name: "overview", href: "/", icon: LayoutDashboard },
@@ -7,6 +7,7 @@ export const SECTIONS = [
   { name: "events", href: "/events", icon: Activity },
   { name: "groups", href: "/groups", icon: Users },
   { name: "settings", href: "/settings", icon: Settings },
+  { name: "reference", href: "/reference", icon: BookOpen },
 ] as const;
 
 export function isWithin(pathname: string, href: string): boolean {
