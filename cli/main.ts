@@ -26,6 +26,16 @@ program
   });
 
 program
+  .command("demo")
+  .description("run on a throwaway database, with a ready account and live made-up traffic")
+  .option("--inngest", "start a local Inngest server, and schedule deliveries with it")
+  .option("--api-only", "leave out the dashboard")
+  .addOption(new Option("--dev", "compile the dashboard on demand").hideHelp())
+  .action(async (options) => {
+    await (await import("./demo/demo")).demo(options);
+  });
+
+program
   .command("backup")
   .description("copy the whole installation, but for its encryption key, into a file")
   .argument("<file>", "a new file, such as telm-backup.gz")
