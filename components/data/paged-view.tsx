@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { QueryView } from "@/components/ui/query-view";
 import type { Page } from "@/lib/platform/paging";
+import { describeRefusal } from "./problem-error";
 
 interface PagedViewProps<Item> {
   query: UseInfiniteQueryResult<InfiniteData<Page<Item>>>;
@@ -17,7 +18,12 @@ interface PagedViewProps<Item> {
 export function PagedView<Item>({ query, empty, children }: PagedViewProps<Item>): ReactNode {
   const t = useTranslations("common");
   return (
-    <QueryView query={query} empty={empty} isEmpty={({ pages }) => !pages[0]?.data.length}>
+    <QueryView
+      query={query}
+      describeError={describeRefusal}
+      empty={empty}
+      isEmpty={({ pages }) => !pages[0]?.data.length}
+    >
       {({ pages }) => (
         <>
           {children(pages.flatMap(({ data }) => data))}

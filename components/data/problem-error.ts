@@ -15,3 +15,8 @@ export function fieldError(error: unknown, field: string): string | undefined {
   if (!(error instanceof ProblemError)) return undefined;
   return error.problem.errors?.find(({ path }) => path === field || path.startsWith(`${field}.`))?.message;
 }
+
+/** The server's own words, if it was the server that refused. */
+export function describeRefusal(error: Error): string | undefined {
+  return error instanceof ProblemError ? error.message : undefined;
+}

@@ -3,6 +3,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
+import { MissedEvents } from "@/components/deliveries/missed-events";
 import { ReceiverTab } from "@/components/receivers/receiver-tab";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
@@ -25,6 +26,7 @@ function ActivityTab({ endpoint }: { endpoint: EndpointView }): ReactNode {
       <div className="min-w-0 space-y-6">
         <TestCard endpoint={endpoint} />
         {endpoint.kind === "inbox" ? <InboxCard endpoint={endpoint} /> : <RecentDeliveries endpoint={endpoint} />}
+        <MissedEvents endpointId={endpoint.id} />
       </div>
       <DetailsCard endpoint={endpoint} />
     </div>

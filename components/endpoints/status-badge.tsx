@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { DeliverySummary } from "@/lib/history/deliveries";
 
-const TONES = {
+export const STATUS_TONES = {
   pending: "info",
   held: "warning",
   succeeded: "success",
@@ -12,5 +12,5 @@ const TONES = {
 } as const;
 
 export function StatusBadge({ delivery: { status } }: { delivery: DeliverySummary }): ReactNode {
-  return <Badge tone={TONES[status]}>{useTranslations("endpoints.statuses")(status)}</Badge>;
+  return <Badge tone={STATUS_TONES[status]}>{useTranslations("endpoints.statuses")(status)}</Badge>;
 }

@@ -1,0 +1,89 @@
+import Link from "next/link";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { STATUS_TONES } from "@/components/endpoints/status-badge";
+import { Alert } from "@/components/ui/alert";
+import { CodeBlock } from "@/components/ui/code-block";
+import { DescriptionItem, DescriptionList } from "@/components/ui/description-list";
+import { indentJson } from "@/components/ui/indent-json";
+import { Time } from "@/components/ui/time";
+import type { DeliveryView } from "@/lib/history/deliveries";
+import { logAddress } from "./address";
+import { AttemptTimeline } from "./attempt-timeline";
+import { memberName } from "./log-table";
+
+/** Did it arrive, why not, and what to do. */
+function Outcome({ delivery }: { delivery: DeliveryView }): ReactNode {
+  const t = useTranslations("deliveries.outcome");
+  const { status, attempts, next_attempt_at: nextAt } = delivery;
+  const last = attempts.at(-1);
+  return (
+    <Alert tone={STATUS_TONES[status]} title={t(status)}>
+      {status !== "succeeded" && last?.error && (
+        <p>
+          {last.error_cause} {last.error_fix}
+        </p>
+      )}
+      {nextAt && (
+        <p className="mt-1">
+          {t("next")} <Time value={nextAt} /> (<Time value={nextAt} format="absolute" />)
+        </p>
+      )}
+    </Alert>
+  );
+}
+
+export function DeliveryDetails({
+  delivery,
+  endpointName,
+}: {
+  delivery: DeliveryView;
+  endpointName?: string;
+}): ReactNode {
+  const t = useTranslations("deliveries");
+  const { endpoint_id: endpointId, event_id: eventId, user_id: userId, username, test } = delivery;
+  return (
+    <div className="space-y-6">
+      <Outcome delivery={delivery} />
+      <DescriptionList>
+        <DescriptionItem label={t("filters.endpoint_id")}>
+          <Link prefetch={false} className="link" href={`/endpoints/${endpointId}`}>
+            {endpointName ?? endpointId}
+          </Link>
+        </DescriptionItem>
+        {!test && (
+          <>
+            <DescriptionItem label={t("filters.group_id")}>{delivery.group_title ?? delivery.group_id}</DescriptionItem>
+            <DescriptionItem label={t("member")}>
+              <Link prefetch={false} className="link" href={logAddress({ q: String(userId ?? username) })}>
+                <bdi>{memberName(delivery)}</bdi>
+              </Link>{" "}
+              <span className="text-muted">
+                {delivery.user_name && username && `@${username} · `}
+                {userId}
+              </span>
+            </DescriptionItem>
+          </>
+        )}
+        {delivery.snippet && (
+          <DescriptionItem label={t("message")}>
+            <bdi>{delivery.snippet}</bdi>
+          </DescriptionItem>
+        )}
+        <DescriptionItem label={t("filters.event_id")}>
+          <Link prefetch={false} className="link font-mono text-code" href={logAddress({ event_id: eventId })}>
+            {eventId}
+          </Link>
+        </DescriptionItem>
+        <DescriptionItem label={t("when")}>
+          <Time value={delivery.created_at} format="full" />
+        </DescriptionItem>
+      </DescriptionList>
+      <section>
+        <h3 className="mb-2 font-semibold">{t("attempt.title")}</h3>
+        <AttemptTimeline delivery={delivery} />
+      </section>
+      <CodeBlock wrap label={t("attempt.requestBody")} code={indentJson(delivery.body)} copyValue={delivery.body} />
+    </div>
+  );
+}
