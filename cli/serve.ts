@@ -11,6 +11,7 @@ import { VERSION } from "@/lib/platform/product";
 import type { Service } from "@/lib/platform/service";
 import { readSettings, type Settings, StartError } from "@/lib/platform/settings";
 import { sharedService } from "@/lib/platform/shared-service";
+import { startPolling } from "@/lib/telegram/poller";
 import { startLocalInngest } from "./local-inngest";
 import { openInstallation } from "./open";
 import { loadPages } from "./pages";
@@ -57,13 +58,13 @@ async function printBanner(service: Service): Promise<void> {
   console.log(`\n${lines.join("\n")}\n`);
 }
 
-async function shutDown(server: Server, service: Service): Promise<void> {
+async function shutDown(server: Server, service: Service, pollingStopped: Promise<void> | undefined): Promise<void> {
   service.log.info("Stopping: finishing what is in flight");
   endJournalWaits(service);
   const closed = once(server.close(), "close");
   // Keep-alive connections that were busy at that moment would otherwise stay open.
   setInterval(() => server.closeIdleConnections(), 50);
-  const drained = Promise.all([closed, service.scheduler.stop()]).then(() => service.close());
+  const drained = Promise.all([closed, pollingStopped, service.scheduler.stop()]).then(() => service.close());
   await Promise.race([drained, setTimeout(service.settings.timeoutMs + SHUTDOWN_GRACE_MS)]);
 }
 
@@ -91,11 +92,12 @@ export async function serve(
   );
   await listen(server, settings);
   service.scheduler.start();
+  const polling = startPolling(service);
 
   // The listeners stay, because npm passes on a Ctrl+C that the terminal has already delivered.
   const signalled = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
   void signalled.then(async () => {
-    await shutDown(server, service);
+    await shutDown(server, service, polling?.stop());
     afterStop?.();
     process.exit(0);
   });

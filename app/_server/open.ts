@@ -3,6 +3,7 @@ import { createSetupLink } from "@/lib/accounts/links";
 import { openService, type Service, serverStorage } from "@/lib/platform/service";
 import { readSettings, StartError } from "@/lib/platform/settings";
 import { sharedService } from "@/lib/platform/shared-service";
+import { startPolling } from "@/lib/telegram/poller";
 
 /** Only a host that runs Next.js alone gets here. Under `npm start` the service is open already. */
 export async function openForNext(): Promise<Service> {
@@ -15,6 +16,7 @@ export async function openForNext(): Promise<Service> {
     createScheduler,
   });
   service.scheduler.start();
+  startPolling(service);
   const setupLink = await createSetupLink(service);
   if (setupLink) console.log(`Open this one-time link to create the operator's account: ${setupLink}`);
   return service;

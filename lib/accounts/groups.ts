@@ -16,6 +16,10 @@ export const groupView = z
   .object({
     id: z.int(),
     title: z.string().nullable().describe("Null for a group that is known only from its events."),
+    former_id: z
+      .int()
+      .nullable()
+      .describe("Its id before it became a supergroup. Older events keep it, and it still works."),
     created_at: timeText,
     admins: z
       .array(z.object({ id: z.string(), email: z.string().nullable() }))
@@ -35,8 +39,14 @@ export const groupQuery = pageQuery.extend({
   include_admins: flag.optional().describe("For an operator."),
 });
 
-function presentGroup(group: Group, admins?: Pick<User, "id" | "email">[]): GroupView {
-  return { id: Number(group.id), title: group.title, created_at: group.createdAt.toISOString(), admins };
+function presentGroup(group: Group, formerId: number | undefined, admins?: Pick<User, "id" | "email">[]): GroupView {
+  return {
+    id: Number(group.id),
+    title: group.title,
+    former_id: formerId ?? null,
+    created_at: group.createdAt.toISOString(),
+    admins,
+  };
 }
 
 /** Unlike `saveGroup`, it never renames a group because its id was typed by mistake. */
@@ -59,13 +69,13 @@ function matchesSearch(q: string): Prisma.GroupWhereInput {
 
 export async function saveGroup({ db }: Service, caller: Caller, typedId: unknown, input: unknown): Promise<GroupView> {
   requireOperator(caller);
-  const [id, ...formerIds] = await idsOfGroup(db, parseInput(groupId, typedId, ["id"]));
+  const [id, formerId] = await idsOfGroup(db, parseInput(groupId, typedId, ["id"]));
   const { title } = parseInput(groupChange, input);
   return db.$transaction(async (tx) => {
     const group = await tx.group.upsert({ where: { id }, create: { id, title }, update: { title } });
-    await tx.group.updateMany({ where: { id: { in: formerIds } }, data: { title } });
+    if (formerId) await tx.group.update({ where: { id: formerId }, data: { title } });
     await audit(tx, caller, "group.saved", id, { title });
-    return presentGroup(group);
+    return presentGroup(group, formerId);
   });
 }
 
@@ -90,10 +100,12 @@ export async function listGroups({ db }: Service, caller: Caller, query: unknown
     : undefined;
   const adminsOf = ({ id }: Group): GroupView["admins"] =>
     admins?.filter((admin) => admin.groupId === id).map(({ user }) => user);
+  const moves = await db.groupMove.findMany({ where: { currentId: { in: groups.map(({ id }) => id) } } });
+  const formerIds = new Map(moves.map(({ currentId, formerId }) => [currentId, Number(formerId)]));
   return toPage(
     groups,
     limit,
-    (group) => presentGroup(group, adminsOf(group)),
+    (group) => presentGroup(group, formerIds.get(group.id), adminsOf(group)),
     (group) => [Number(group.id)],
   );
 }

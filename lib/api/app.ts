@@ -6,6 +6,8 @@ import { explain } from "@/lib/platform/explain";
 import { toDocument } from "@/lib/platform/raw-json";
 import { INNGEST_PATH, type Service } from "@/lib/platform/service";
 import type { Locale } from "@/lib/platform/text";
+import { PUSH_PATH } from "@/lib/telegram/bot";
+import { receivePushed, SECRET_HEADER } from "@/lib/telegram/push";
 import { checkHealth } from "./health";
 import { renderMetrics } from "./metrics";
 import { openApiDocument } from "./openapi";
@@ -45,13 +47,17 @@ export function createRouter(service: Service, prefix: string, routes: Route[], 
   return router;
 }
 
-/** Everything that programs call: the REST API, Inngest's calls, the health check and the metrics. */
+/** Everything that programs call: the REST API, Inngest's and Telegram's calls, the health check and the metrics. */
 export function createApi(service: Service): Hono {
   const authenticate = (context: Context): Promise<Caller> =>
     authenticateKey(service, /^Bearer +(.+)$/i.exec(context.req.header("authorization") ?? "")?.[1]);
   return createRouter(service, "/api/v1", Object.values(ROUTES).flat(), { authenticate, locale: () => "en" })
     .get("/api/v1/openapi.json", (context) => context.json(openApiDocument(service)))
     .all(INNGEST_PATH, (context) => service.scheduler.handleRequest?.(context.req.raw) ?? context.notFound())
+    .post(PUSH_PATH, async (context) => {
+      await receivePushed(service, context.req.header(SECRET_HEADER), async () => (await readBody(context)).value);
+      return context.body(null);
+    })
     .get("/healthz", async () => {
       const health = await checkHealth(service);
       return jsonText(JSON.stringify(health), health.status === "ok" ? 200 : 503);

@@ -10,6 +10,10 @@ import { sendOutbox } from "@/lib/notices/outbox";
 import { advanceNextJob } from "@/lib/platform/jobs";
 import { perService, type Service } from "@/lib/platform/service";
 import { cancelWaitingJob, sendBacklogJob } from "@/lib/queue/backlog-jobs";
+import { checkAdmins } from "@/lib/telegram/admin-check";
+import { settleBans } from "@/lib/telegram/bans";
+import { telegramChannel } from "@/lib/telegram/notice-channel";
+import { forgetUpdates } from "@/lib/telegram/receive";
 import { forgetExpired } from "./expiry";
 import { vacuumBusyTables } from "./vacuum";
 
@@ -24,13 +28,16 @@ interface Chore {
 }
 
 /** The ways that notices leave the dashboard. */
-const CHANNELS = [mailChannel];
+const CHANNELS = [mailChannel, telegramChannel];
 
 const CHORES: Chore[] = [
   {
     name: "jobs",
     slice: (service) => advanceNextJob(service, [sendBacklogJob, cancelWaitingJob, replayJob, sendMissedJob]),
   },
+  { name: "Telegram's bans", slice: settleBans },
+  { name: "Telegram's admins", slice: checkAdmins },
+  { name: "Telegram's old updates", restMs: () => 10 * MINUTE_MS, slice: forgetUpdates },
   { name: "outbox", slice: (service) => sendOutbox(service, CHANNELS) },
   { name: "roll-ups", restMs: () => 1000, slice: rollUp },
   { name: "old roll-ups", restMs: () => 10 * MINUTE_MS, slice: pruneRollUps },

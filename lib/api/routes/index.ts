@@ -6,6 +6,7 @@ import { endpointRoutes } from "./endpoints";
 import { eventRoutes } from "./events";
 import { statisticsRoutes } from "./statistics";
 import { systemRoutes } from "./system";
+import { telegramRoutes } from "./telegram";
 
 /** By the OpenAPI tag that they go under. */
 export const ROUTES: Record<string, Route[]> = {
@@ -15,4 +16,5 @@ export const ROUTES: Record<string, Route[]> = {
   Statistics: statisticsRoutes,
   Accounts: accountRoutes,
   System: systemRoutes,
+  Telegram: telegramRoutes,
 };
