@@ -53,10 +53,15 @@ export function administers(userId: Sql, role: Sql, groupId: Sql): Sql {
     SELECT FROM group_admins ga WHERE ga.user_id = ${userId} AND ga.group_id = ${groupId}))`;
 }
 
+/** For a query that has a quicker form when no group need be left out. */
+export function seesEveryGroup(caller: Caller): boolean {
+  requireAccount(caller);
+  return caller.role === "operator";
+}
+
 /** `administers`, for the caller. */
 export function seesGroup(caller: Caller, groupId: Sql): Sql {
-  requireAccount(caller);
-  return caller.role === "operator" ? sql`true` : administers(sql`${caller.userId}`, sql`'admin'`, groupId);
+  return seesEveryGroup(caller) ? sql`true` : administers(sql`${caller.userId}`, sql`'admin'`, groupId);
 }
 
 /** A query for the ids of the accounts that administer a group. */

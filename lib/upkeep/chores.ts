@@ -1,4 +1,5 @@
 import { purgeDeletedEndpoints } from "@/lib/endpoints/delete";
+import { pruneRoutingHistory } from "@/lib/history/events/reasons";
 import { sendMissedJob } from "@/lib/history/missed";
 import { replayJob } from "@/lib/history/replay";
 import { pruneHistory } from "@/lib/history/retention";
@@ -41,6 +42,7 @@ const CHORES: Chore[] = [
   { name: "outbox", slice: (service) => sendOutbox(service, CHANNELS) },
   { name: "roll-ups", restMs: () => 1000, slice: rollUp },
   { name: "old roll-ups", restMs: () => 10 * MINUTE_MS, slice: pruneRollUps },
+  { name: "routing history", restMs: () => 60 * MINUTE_MS, slice: pruneRoutingHistory },
   { name: "deleted endpoints", slice: purgeDeletedEndpoints },
   {
     name: "retention",

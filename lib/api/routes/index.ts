@@ -3,6 +3,7 @@ import { accountRoutes } from "./accounts";
 import { checkUpRoute } from "./check-up";
 import { deliveryRoutes } from "./deliveries";
 import { endpointRoutes } from "./endpoints";
+import { eventHistoryRoutes } from "./event-history";
 import { eventRoutes } from "./events";
 import { statisticsRoutes } from "./statistics";
 import { systemRoutes } from "./system";
@@ -10,7 +11,7 @@ import { telegramRoutes } from "./telegram";
 
 /** By the OpenAPI tag that they go under. */
 export const ROUTES: Record<string, Route[]> = {
-  Events: eventRoutes,
+  Events: [...eventRoutes, ...eventHistoryRoutes],
   Endpoints: [...endpointRoutes, checkUpRoute],
   Deliveries: deliveryRoutes,
   Statistics: statisticsRoutes,

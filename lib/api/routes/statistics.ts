@@ -1,4 +1,5 @@
 import { type Route, route } from "@/lib/api/route";
+import { attention, getAttention } from "@/lib/history/attention";
 import { endpointStatistics, getEndpointStatistics } from "@/lib/history/statistics/endpoints";
 import { getStatistics, statistics, statisticsQuery } from "@/lib/history/statistics/overview";
 
@@ -19,5 +20,13 @@ export const statisticsRoutes: Route[] = [
     summary: "Count each of your endpoints' attempts by the hour",
     reply: endpointStatistics,
     handle: ({ service, caller }) => getEndpointStatistics(service, caller),
+  }),
+  route({
+    method: "GET",
+    path: "/attention",
+    name: "getAttention",
+    summary: "List your endpoints that need attention, and the first steps that you have taken",
+    reply: attention,
+    handle: ({ service, caller }) => getAttention(service, caller),
   }),
 ];

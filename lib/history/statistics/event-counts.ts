@@ -54,12 +54,13 @@ export async function readEventCounts(
 ): Promise<GroupEventCounts[]> {
   const [row] = await db.$queryRaw<{ groups: GroupEventCounts[] | null }[]>(sql`
     SELECT json_agg(g) AS groups FROM (
-      SELECT t.group_id AS "groupId", ${perType((i) => sql`coalesce(t.counts[${i}], 0) - coalesce(m.counts[${i}], 0)`)} AS counts
-      FROM event_totals t CROSS JOIN LATERAL (
+      SELECT coalesce(moved.current_id, t.group_id) AS "groupId",
+        ${perType((i) => sql`sum((coalesce(t.counts[${i}], 0) - coalesce(m.counts[${i}], 0))::float8)`)} AS counts
+      FROM event_totals t LEFT JOIN group_moves moved ON moved.former_id = t.group_id CROSS JOIN LATERAL (
         SELECT counts FROM event_marks
         WHERE group_id = t.group_id AND width = ${groupWidth} AND starts_at >= ${since} ORDER BY starts_at LIMIT 1
       ) m
-      WHERE ${seesGroup(caller, sql`t.group_id`)}
+      WHERE ${seesGroup(caller, sql`t.group_id`)} GROUP BY 1
     ) g`);
   return row?.groups ?? [];
 }
