@@ -60,7 +60,7 @@ export function DeliveryDetails({
               </Link>{" "}
               <span className="text-muted">
                 {delivery.user_name && username && `@${username} · `}
-                {userId}
+                {(delivery.user_name ?? username) && userId}
               </span>
             </DescriptionItem>
           </>

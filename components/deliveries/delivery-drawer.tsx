@@ -101,7 +101,7 @@ export function DeliveryDrawer({ id, endpointNames, canStep, onStep, onClose }: 
       onClose={onClose}
       onKeyDown={handleKeyDown}
       title={query.data ? types(`${query.data.type}.name`) : t("one")}
-      description={<span className="font-mono text-xs">{id}</span>}
+      description={<span className="font-mono text-xs whitespace-nowrap">{id}</span>}
       actions={
         <>
           {stepButton(-1, "newer", <ChevronUp aria-hidden />)}

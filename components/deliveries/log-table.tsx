@@ -70,7 +70,7 @@ export function LogTable({
           {t("route")}
         </TableHeaderCell>
         <TableHeaderCell className="w-30 sm:w-40">{t("status")}</TableHeaderCell>
-        <TableHeaderCell hideBelow="sm" className="w-36">
+        <TableHeaderCell hideBelow="sm" className="w-44">
           {t("when")}
         </TableHeaderCell>
       </TableHead>

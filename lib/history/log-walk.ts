@@ -120,7 +120,8 @@ function byEvent(db: Queryable, query: LogQuery, wanted: number, source: EventSo
     const { positions, reached } = await source(db, whole, most);
     if (positions.length === 0) return { entries: [], reached };
     const stretch = { ...whole, to: reached };
-    const chosen = sql`${positions}::bigint[]`;
+    // Segments of the search index overlap if two instances built them while retention removed their first events.
+    const chosen = sql`${[...new Set(positions)]}::bigint[]`;
     const rows = fromTables(
       query,
       sql`(
