@@ -1,6 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { SentMessage } from "@/components/chat/sent-message";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -44,6 +45,7 @@ function AttemptDetails({ attempt, body }: { attempt: Attempt; body: string }): 
             ),
         )}
       </DescriptionList>
+      {attempt.chat && <SentMessage chat={attempt.chat} />}
       {Object.entries(blocks).map(
         ([name, code]) => code && <CodeBlock key={name} wrap label={t(name as keyof typeof blocks)} code={code} />,
       )}

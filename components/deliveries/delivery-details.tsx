@@ -17,8 +17,16 @@ function Outcome({ delivery }: { delivery: DeliveryView }): ReactNode {
   const t = useTranslations("deliveries.outcome");
   const { status, attempts, next_attempt_at: nextAt } = delivery;
   const last = attempts.at(-1);
+  const chat = useTranslations("chat.log");
+  if (delivery.unannounced)
+    return (
+      <Alert tone="neutral" title={chat("unannounced")}>
+        {chat("unannouncedHint")}
+      </Alert>
+    );
+  const awaitsSummary = status === "pending" && last?.chat && !last.error;
   return (
-    <Alert tone={STATUS_TONES[status]} title={t(status)}>
+    <Alert tone={STATUS_TONES[status]} title={awaitsSummary ? chat("awaitsSummary") : t(status)}>
       {status !== "succeeded" && last?.error && (
         <p>
           {last.error_cause} {last.error_fix}
@@ -41,6 +49,8 @@ export function DeliveryDetails({
   endpointName?: string;
 }): ReactNode {
   const t = useTranslations("deliveries");
+  const chat = useTranslations("chat.log");
+  const isChat = delivery.unannounced || delivery.attempts.some((attempt) => attempt.chat);
   const { endpoint_id: endpointId, event_id: eventId, user_id: userId, username, test } = delivery;
   return (
     <div className="space-y-6">
@@ -83,7 +93,12 @@ export function DeliveryDetails({
         <h3 className="mb-2 font-semibold">{t("attempt.title")}</h3>
         <AttemptTimeline delivery={delivery} />
       </section>
-      <CodeBlock wrap label={t("attempt.requestBody")} code={indentJson(delivery.body)} copyValue={delivery.body} />
+      <CodeBlock
+        wrap
+        label={isChat ? chat("event") : t("attempt.requestBody")}
+        code={indentJson(delivery.body)}
+        copyValue={delivery.body}
+      />
     </div>
   );
 }

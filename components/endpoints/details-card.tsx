@@ -1,5 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { ChatDetails } from "@/components/chat/chat-details";
 import { useAll } from "@/components/data/use-read";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
@@ -7,6 +8,7 @@ import { DescriptionItem, DescriptionList } from "@/components/ui/description-li
 import { Time } from "@/components/ui/time";
 import type { GroupView } from "@/lib/accounts/groups";
 import type { EndpointView } from "@/lib/endpoints/view";
+import { KINDS } from "./kinds";
 import { LastAttempt } from "./last-attempt";
 
 const MOST_GROUPS_NAMED = 5;
@@ -29,6 +31,7 @@ export function DetailsCard({ endpoint }: { endpoint: EndpointView }): ReactNode
             <code className="text-code">{endpoint.url}</code>
           </DescriptionItem>
         )}
+        <ChatDetails endpoint={endpoint} />
         <DescriptionItem label={t("form.events")}>
           <span className="mt-1 flex flex-wrap gap-1">
             {endpoint.events.map((type) => (
@@ -42,9 +45,11 @@ export function DetailsCard({ endpoint }: { endpoint: EndpointView }): ReactNode
         {headerNames.length > 0 && (
           <DescriptionItem label={t("form.headers.label")}>{headerNames.join(", ")}</DescriptionItem>
         )}
-        <DescriptionItem label={t("rateLimit")}>
-          {endpoint.rate_limit ? t("perSecond", { rate: endpoint.rate_limit }) : t("noLimit")}
-        </DescriptionItem>
+        {(KINDS[endpoint.kind].signed || endpoint.rate_limit !== null) && (
+          <DescriptionItem label={t("rateLimit")}>
+            {endpoint.rate_limit ? t("perSecond", { rate: endpoint.rate_limit }) : t("noLimit")}
+          </DescriptionItem>
+        )}
         <DescriptionItem label={t("lastDelivery")}>
           <LastAttempt health={endpoint.health} />
         </DescriptionItem>

@@ -14,6 +14,7 @@ import { Select } from "@/components/ui/select";
 import type { TestResult } from "@/lib/delivery/ping";
 import type { EndpointView } from "@/lib/endpoints/view";
 import { EVENT_TYPES } from "@/lib/protocol/events";
+import { KINDS } from "./kinds";
 
 function Answer({ result }: { result: TestResult }): ReactNode {
   const t = useTranslations("endpoints.test");
@@ -37,10 +38,11 @@ function Answer({ result }: { result: TestResult }): ReactNode {
 export function TestCard({ endpoint }: { endpoint: EndpointView }): ReactNode {
   const t = useTranslations("endpoints.test");
   const types = useTranslations("eventTypes");
+  const chat = useTranslations("chat");
   const [type, setType] = useState("ping");
   const send = useAction(sendTestAction);
   return (
-    <Card title={t("title")} description={t("description")}>
+    <Card title={t("title")} description={KINDS[endpoint.kind].signed ? t("description") : chat("test")}>
       <Form error={send.error} onSubmit={() => send.mutate({ id: endpoint.id, type })}>
         <div className="flex flex-wrap gap-2">
           <Field label={t("what")} hideLabel className="flex-1 basis-48">

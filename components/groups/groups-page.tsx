@@ -5,6 +5,8 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { PagedView } from "@/components/data/paged-view";
 import { usePages } from "@/components/data/use-read";
+import { BotProblem } from "@/components/telegram/bot-problem";
+import { BotStanding } from "@/components/telegram/bot-standing";
 import { Button } from "@/components/ui/button";
 import { ButtonLink } from "@/components/ui/button-link";
 import { Card } from "@/components/ui/card";
@@ -30,6 +32,7 @@ function GroupRow({ group, start }: { group: GroupView; start: (task: Task) => v
       <TableCell className="wrap-anywhere">
         <p className={group.title ? "font-medium" : "text-muted"}>{group.title ?? t("untitled")}</p>
         <code className="text-xs text-muted select-all">{group.id}</code>
+        <BotStanding groupId={group.id} />
       </TableCell>
       {admins && (
         <TableCell label={t("admins")} className="text-muted wrap-anywhere">
@@ -70,6 +73,7 @@ export function GroupsPage({ isOperator }: { isOperator: boolean }): ReactNode {
   return (
     <>
       <PageHeader title={t("title")} description={t(`${role}.description`)} actions={create} />
+      <BotProblem />
       <Card flush>
         <SearchBox label={t("search")} onSearch={setQ} />
         <PagedView query={query} empty={empty}>

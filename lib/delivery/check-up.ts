@@ -2,6 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { type Caller, findOwnEndpoint } from "@/lib/accounts/access";
+import { isChat } from "@/lib/endpoints/kinds";
 import { AppError } from "@/lib/platform/errors";
 import { deliveryId, randomNonce } from "@/lib/platform/ids";
 import type { Service } from "@/lib/platform/service";
@@ -102,6 +103,13 @@ async function limitRuns({ db }: Service, endpointId: string): Promise<void> {
 /** Like a ping, it goes at once whatever the endpoint's status. */
 export async function runCheckUp(service: Service, caller: Caller, id: string): Promise<CheckUpReport> {
   const endpoint = await findOwnEndpoint(service.db, caller, id);
+  if (isChat(endpoint.kind)) {
+    const message = text(
+      "A chat gets no signed requests to check.",
+      "Sembang tidak menerima permintaan bertandatangan untuk diperiksa.",
+    );
+    throw new AppError("conflict", message);
+  }
   await limitRuns(service, endpoint.id);
   const target = openTarget(service, endpoint);
 

@@ -1,7 +1,7 @@
 import { administers } from "@/lib/accounts/access";
 import { type Queryable, type Sql, sql } from "@/lib/platform/database";
 import { randomNonce } from "@/lib/platform/ids";
-import { FIRST, LEASED, RETRY } from "@/lib/queue/stage";
+import { FIRST, isSigned, LEASED, RETRY } from "@/lib/queue/stage";
 import { LEASE_END } from "./leases";
 import type { ClaimedDelivery, StoredTarget } from "./types";
 
@@ -69,7 +69,8 @@ export async function claimDue(db: Queryable, asks: Ask[]): Promise<Claim[]> {
     WITH open AS MATERIALIZED (
       SELECT p.*, u.role, a.bytes, g.claims, pace.starts_at,
         greatest(0, least(
-          a.slots,
+          -- A chat is only asked whether anything is due; see ./chat/turn.ts.
+          CASE WHEN ${isSigned(sql`p.kind`)} THEN a.slots ELSE 0 END,
           ${MOST_IN_FLIGHT} - (
             SELECT count(*) FROM waiting_deliveries
             WHERE endpoint_serial = a.serial AND stage = ${LEASED} AND due_at > now()

@@ -1,6 +1,9 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { isChat } from "@/lib/endpoints/kinds";
 import type { Service } from "@/lib/platform/service";
 import { Capacity, type Holder } from "./capacity";
+import { sendPost } from "./chat/post";
+import { type Post, takeTurn } from "./chat/turn";
 import { type Ask, type Claim, claimDue } from "./claim";
 import { RENEW_EVERY_MS, renewLeases } from "./leases";
 import { Recorder } from "./recorder";
@@ -13,6 +16,8 @@ const MOST_ENDPOINTS_IN_A_CLAIM = 256;
 /** How soon to ask again when another instance holds all of an endpoint's slots. */
 const CONTENDED_WAIT_MS = 50;
 const OUTAGE_WAIT_MS = 500;
+/** Between one chat's turns, so that a flood of events doesn't cost a transaction each. */
+const CHAT_REST_MS = 200;
 
 export interface ClaimReport {
   /** How many deliveries are now in flight because of it. */
@@ -38,6 +43,8 @@ interface Batch {
   lease: number;
   claimedAt: number;
   unsettled: number;
+  /** They are one request: a chat message. */
+  isShared: boolean;
 }
 
 const NOTHING: ClaimReport = { taken: 0, moreInMs: null, retryInMs: null };
@@ -48,6 +55,8 @@ export class Dispatcher {
   readonly #wanted = new Map<number, Watcher>();
   readonly #holders = new Map<number, Holder>();
   readonly #batches = new Set<Batch>();
+  /** Chats that are taking a turn, or resting after one. */
+  readonly #turning = new Set<number>();
   readonly #capacity = new Capacity();
   readonly #recorder: Recorder<Outcome & { batch: Batch }>;
   readonly #renewal: NodeJS.Timeout;
@@ -77,7 +86,7 @@ export class Dispatcher {
   /** Starts nothing more, and resolves once everything in flight has been recorded. */
   async stop(): Promise<void> {
     this.#stopping = true;
-    while (this.#claiming || this.#batches.size > 0) await sleep(10);
+    while (this.#claiming || this.#turning.size > 0 || this.#batches.size > 0) await sleep(10);
     clearInterval(this.#renewal);
   }
 
@@ -95,7 +104,8 @@ export class Dispatcher {
       for (const [{ serial }, watcher] of asks) {
         const claim = bySerial.get(serial);
         const unanswered = claims ? NOTHING : { ...NOTHING, moreInMs: OUTAGE_WAIT_MS };
-        watcher.claimed(serial, claim ? this.#start(claim, watcher) : unanswered);
+        if (claim && isChat(claim.target.kind)) void this.#startChat(claim, watcher);
+        else watcher.claimed(serial, claim ? this.#start(claim, watcher) : unanswered);
       }
     }
     this.#claiming = false;
@@ -132,14 +142,46 @@ export class Dispatcher {
     return { taken, moreInMs: more ? opensInMs || (taken > 0 ? 0 : CONTENDED_WAIT_MS) : null, retryInMs };
   }
 
-  #send({ target: { serial }, ownerId, lease, deliveries }: Claim, target: Target, watcher: Watcher): void {
+  /** A chat's waits are all reported as `moreInMs`, since no outcome stands for a delivery that is held for a digest. */
+  async #startChat(claim: Claim, watcher: Watcher): Promise<void> {
+    const { serial } = claim.target;
+    if (!claim.more || this.#turning.has(serial)) {
+      return watcher.claimed(serial, { ...NOTHING, moreInMs: claim.more ? CHAT_REST_MS : claim.retryInMs });
+    }
+    this.#turning.add(serial);
+    const { post, nextInMs } = await takeTurn(this.service, serial).catch((error: unknown) => {
+      this.service.log.error({ err: error, endpoint: claim.target.id }, "A chat's deliveries could not be claimed");
+      return { post: undefined, nextInMs: OUTAGE_WAIT_MS };
+    });
+    watcher.claimed(serial, { taken: post?.deliveries.length ?? 0, moreInMs: nextInMs, retryInMs: null });
+    if (post) void this.#post(this.#open({ ...claim, ...post }, watcher, true), post);
+    setTimeout(() => this.#turning.delete(serial), CHAT_REST_MS);
+  }
+
+  async #post(batch: Batch, post: Post): Promise<void> {
+    this.#capacity.use(batch.holder, 1, 0);
+    try {
+      for (const outcome of await sendPost(this.service, post, batch.watcher.jitter()))
+        this.#recorder.add({ ...outcome, batch });
+    } catch (error) {
+      this.service.log.error({ err: error }, "A chat message could not be sent");
+      for (const delivery of post.deliveries) this.#settle(batch, delivery, undefined);
+    }
+  }
+
+  #open({ target: { serial }, ownerId, lease, deliveries }: Claim, watcher: Watcher, isShared: boolean): Batch {
     const holder = this.#holderOf(serial, ownerId);
-    const batch: Batch = { watcher, holder, lease, claimedAt: Date.now(), unsettled: deliveries.length };
+    const batch: Batch = { watcher, holder, lease, claimedAt: Date.now(), unsettled: deliveries.length, isShared };
     this.#holders.set(serial, holder);
     this.#batches.add(batch);
+    return batch;
+  }
+
+  #send(claim: Claim, target: Target, watcher: Watcher): void {
+    const batch = this.#open(claim, watcher, false);
     const jitter = watcher.jitter();
-    for (const delivery of deliveries) {
-      this.#capacity.use(holder, 1, delivery.data.length);
+    for (const delivery of claim.deliveries) {
+      this.#capacity.use(batch.holder, 1, delivery.data.length);
       if (delivery.unwanted) this.#recorder.add({ batch, delivery, next: { status: "cancelled" } });
       else void this.#attempt(batch, target, delivery, jitter);
     }
@@ -157,7 +199,7 @@ export class Dispatcher {
   }
 
   #settle(batch: Batch, delivery: ClaimedDelivery, outcome: Outcome | undefined): void {
-    this.#capacity.use(batch.holder, -1, -delivery.data.length);
+    if (!batch.isShared || batch.unsettled === 1) this.#capacity.use(batch.holder, -1, -delivery.data.length);
     if (batch.holder.requests === 0) this.#holders.delete(delivery.serial);
     if (--batch.unsettled === 0) this.#batches.delete(batch);
     batch.watcher.settled(delivery.serial, outcome);

@@ -19,8 +19,8 @@ interface Tally {
 
 function tallyByEndpoint(outcomes: Outcome[]): Tally[] {
   const tallies = new Map<number, Tally>();
-  for (const { delivery, attempt, next } of outcomes) {
-    if (!attempt || delivery.groupId === null) continue;
+  for (const { delivery, attempt, next, isEcho } of outcomes) {
+    if (!attempt || isEcho || delivery.groupId === null) continue;
     const { serial } = delivery;
     const ok = attempt.error === null;
     const before = ok ? undefined : tallies.get(serial);

@@ -24,8 +24,8 @@ export const deliveryMetrics = perService("delivery metrics", () => {
 
 export function countOutcomes(service: Service, outcomes: Outcome[]): void {
   const { attempts, delay } = deliveryMetrics(service);
-  for (const { delivery, attempt } of outcomes) {
-    if (!attempt) continue;
+  for (const { delivery, attempt, isEcho } of outcomes) {
+    if (!attempt || isEcho) continue;
     attempts.inc({ outcome: attempt.error ?? "succeeded" });
     if (delivery.attemptCount > 0) continue;
     delay.observe((attempt.startedAt.getTime() + attempt.durationMs - delivery.storedAt) / 1000);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Caller, findOwnEndpoint } from "@/lib/accounts/access";
+import { isChat } from "@/lib/endpoints/kinds";
 import { queryOne, sql } from "@/lib/platform/database";
 import { oneOf } from "@/lib/platform/fields";
 import { deliveryId, randomNonce } from "@/lib/platform/ids";
@@ -9,6 +10,7 @@ import { CATALOGUE, PING_DATA } from "@/lib/protocol/catalogue";
 import { DELIVERY_TYPES, type DeliveryType } from "@/lib/protocol/events";
 import { LEASED } from "@/lib/queue/stage";
 import { adviceFields, adviceFor } from "./advice";
+import { attemptChatTest } from "./chat/post";
 import { LEASE_END } from "./leases";
 import { recordOutcomes } from "./record";
 import { decideNext } from "./retry-policy";
@@ -70,9 +72,9 @@ async function storeTest({ db, settings }: Service, serial: number, type: Delive
 export async function sendTest(service: Service, caller: Caller, id: string, input: unknown): Promise<TestResult> {
   const endpoint = await findOwnEndpoint(service.db, caller, id);
   const type = parseInput(testOptions, input).type ?? "ping";
-  const target = openTarget(service, endpoint);
+  const target = isChat(endpoint.kind) ? undefined : openTarget(service, endpoint);
   const delivery = await storeTest(service, endpoint.serial, type);
-  const attempt = await attemptDelivery(target, delivery);
+  const attempt = await (target ? attemptDelivery(target, delivery) : attemptChatTest(service, endpoint, delivery));
   const next = decideNext(delivery, attempt, service.settings.retryDelaysMs, 1);
   await recordOutcomes(service, [{ delivery, attempt, next }]);
   return {

@@ -42,7 +42,12 @@ function keptHeaders(headers: Record<string, string | string[] | undefined>, hid
 }
 
 /** What the log keeps of a request's result. */
-export function describeResult(result: HttpResult, target: Target, startedAt: Date, durationMs: number): AttemptResult {
+export function describeResult(
+  result: HttpResult,
+  target: Pick<Target, "shownUrl" | "hiddenValues">,
+  startedAt: Date,
+  durationMs: number,
+): AttemptResult {
   const { address, statusCode } = result;
   const attempt: AttemptResult = { startedAt, durationMs, statusCode, error: null, url: target.shownUrl, address };
   if (result.statusCode === null) {

@@ -50,4 +50,6 @@ export interface Outcome {
   /** Absent when the delivery was cancelled instead of sent. */
   attempt?: AttemptResult;
   next: NextStep;
+  /** It shares its attempt, a chat message, with an earlier outcome, so the attempt has been counted. */
+  isEcho?: boolean;
 }

@@ -3,6 +3,7 @@ import type { Endpoint } from "@/lib/platform/generated/client";
 import type { Service } from "@/lib/platform/service";
 import { text } from "@/lib/platform/text";
 import type { Vault } from "@/lib/platform/vault";
+import { isChat } from "./kinds";
 import { MASK, maskUrl, parseEndpointUrl } from "./url";
 
 export type CustomHeaders = Record<string, string>;
@@ -43,15 +44,46 @@ function restoreHeaders(given: CustomHeaders, stored: CustomHeaders): CustomHead
   );
 }
 
+const CHAT_URL = /^https:\/\/(hooks\.slack\.com\/services|(\w+\.)?discord(app)?\.com\/api(\/v\d+)?\/webhooks)\//;
+
+/** A Slack or Discord URL is a credential from its path on. */
+function chatCredentials(
+  vault: Vault,
+  id: string,
+  url: URL,
+  stored: URL | undefined,
+): Pick<Endpoint, "url" | "credentials"> {
+  const isKept = url.pathname === `/${MASK}`;
+  if (isKept && url.origin !== stored?.origin) throw invalidField("url", RETYPE);
+  if (url.username || url.password) {
+    throw invalidField(
+      "url",
+      text("A chat's URL has no user or password.", "URL sembang tiada pengguna atau kata laluan."),
+    );
+  }
+  const credentials: Credentials = { url: (isKept ? stored : url)?.href ?? null, headers: {} };
+  return { url: `${url.origin}/${MASK}`, credentials: vault.seal(JSON.stringify(credentials), id) };
+}
+
 /** The columns that store a new URL or new headers. Nothing that was stored for one origin follows to another. */
 export function changeCredentials(
   { vault, settings }: Service,
-  endpoint: Stored,
+  endpoint: Stored & Pick<Endpoint, "kind">,
   change: { url?: string | null; headers?: CustomHeaders | null },
 ): Pick<Endpoint, "url" | "credentials" | "headerNames"> {
   const stored = openCredentials(vault, endpoint);
   const storedUrl = stored.url ? new URL(stored.url) : undefined;
   const url = change.url ? parseEndpointUrl(change.url, settings.allowedNetworks) : storedUrl;
+  if (url && isChat(endpoint.kind)) return { ...chatCredentials(vault, endpoint.id, url, storedUrl), headerNames: [] };
+  if (url && CHAT_URL.test(url.href)) {
+    throw invalidField(
+      "url",
+      text(
+        "This is a Slack or Discord URL, which can't take a signed webhook. Make an endpoint of that kind for it.",
+        "Ini URL Slack atau Discord, yang tidak dapat menerima webhook bertandatangan. Buat titik akhir jenis itu untuknya.",
+      ),
+    );
+  }
   const sameOrigin = url?.origin === storedUrl?.origin;
   if (url) restoreUserInfo(url, sameOrigin ? storedUrl : undefined);
   const kept = sameOrigin ? stored.headers : {};

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Caller, ownEndpoints, visibleGroups } from "@/lib/accounts/access";
+import { type Caller, findOwnEndpoint, ownEndpoints, visibleGroups } from "@/lib/accounts/access";
 import { audit } from "@/lib/accounts/audit";
 import { resolveGroups } from "@/lib/accounts/group-moves";
 import { type Queryable, sql } from "@/lib/platform/database";
@@ -10,9 +10,11 @@ import { parseInput } from "@/lib/platform/input";
 import type { Service } from "@/lib/platform/service";
 import { text } from "@/lib/platform/text";
 import { generateSecret } from "@/lib/protocol/signature";
+import { checkChatFields } from "./chat-settings";
 import { changeCredentials } from "./credentials";
 import { withOwnEndpoint } from "./lock";
 import { endpointChange, newEndpoint } from "./schemas";
+import { chooseChat } from "./telegram-chat";
 import { type EndpointView, endpointView, getEndpoint } from "./view";
 
 const MOST_ENDPOINTS = 100;
@@ -48,15 +50,23 @@ async function checkScope(
 function checkUrlSuitsKind(kind: Endpoint["kind"], url: string | null): void {
   if (kind === "inbox" && url)
     throw invalidField("url", text("A test inbox has no URL.", "Peti masuk ujian tidak mempunyai URL."));
-  if (kind === "webhook" && !url) throw invalidField("url", text("This is required.", "Ini wajib diisi."));
+  if (kind === "telegram" && url)
+    throw invalidField(
+      "url",
+      text("A Telegram endpoint has a chat, not a URL.", "Titik akhir Telegram mempunyai sembang, bukan URL."),
+    );
+  if (kind !== "inbox" && kind !== "telegram" && !url)
+    throw invalidField("url", text("This is required.", "Ini wajib diisi."));
 }
 
 export async function createEndpoint(service: Service, caller: Caller, input: unknown): Promise<CreatedEndpoint> {
   const own = ownEndpoints(caller);
   const given = parseInput(newEndpoint, input);
   const [id, kind, secret] = [newId("ep"), given.kind ?? "webhook", generateSecret()];
-  const credentials = changeCredentials(service, { id, url: null, credentials: null }, given);
+  const credentials = changeCredentials(service, { id, kind, url: null, credentials: null }, given);
   checkUrlSuitsKind(kind, credentials.url);
+  const raids = checkChatFields({ kind, events: given.events, raidsOnly: false }, given);
+  const chat = kind === "telegram" && (await chooseChat(service, caller, given.chat_id));
   return service.db.$transaction(async (tx) => {
     // Concurrent creations take turns, so that they can't pass the limit together.
     await tx.$executeRaw(sql`SELECT FROM users WHERE id = ${caller.userId} FOR NO KEY UPDATE`);
@@ -75,6 +85,8 @@ export async function createEndpoint(service: Service, caller: Caller, input: un
         kind,
         ...own,
         ...credentials,
+        ...raids,
+        ...chat,
         ...(await checkScope(tx, caller, given.group_ids ?? null, [])),
         description: given.description || null,
         events: given.events,
@@ -96,8 +108,11 @@ export async function updateEndpoint(
   id: string,
   input: unknown,
 ): Promise<EndpointView> {
+  const { kind, chatId } = await findOwnEndpoint(service.db, caller, id);
+  const given = parseInput(endpointChange, input);
+  const isNewChat = kind === "telegram" && Boolean(given.chat_id) && given.chat_id !== Number(chatId);
+  const chat = isNewChat && (await chooseChat(service, caller, given.chat_id));
   const serial = await withOwnEndpoint(service, caller, id, async (tx, endpoint) => {
-    const given = parseInput(endpointChange, input);
     const credentials = changeCredentials(service, endpoint, given);
     checkUrlSuitsKind(endpoint.kind, credentials.url);
     const rateChanged = given.rate_limit !== undefined && given.rate_limit !== endpoint.rateLimit;
@@ -105,6 +120,8 @@ export async function updateEndpoint(
       where: { id: endpoint.id },
       data: {
         ...credentials,
+        ...checkChatFields(endpoint, given),
+        ...chat,
         ...(given.group_ids !== undefined && (await checkScope(tx, caller, given.group_ids, endpoint.groupIds))),
         description: given.description === "" ? null : given.description,
         events: given.events ?? undefined,

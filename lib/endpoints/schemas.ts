@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { eventType, groupId, label, numeric, oneOf, storableText } from "@/lib/platform/fields";
+import { eventType, flag, groupId, label, numeric, oneOf, storableText } from "@/lib/platform/fields";
 import { saying } from "@/lib/platform/input";
 import { type Text, text } from "@/lib/platform/text";
+import { ENDPOINT_KINDS } from "./kinds";
 import { LONGEST_URL } from "./url";
 
 const MOST_HEADERS = 20;
@@ -78,20 +79,33 @@ const groupIds = z
   .transform(distinct)
   .describe("Null means all the owner's groups, later ones included.");
 
-export const ENDPOINT_KINDS = ["webhook", "inbox"] as const;
-
 export const endpointChange = z.strictObject({
-  url: storableText.trim().min(1).max(LONGEST_URL).nullish().describe("Required, except for a test inbox."),
+  url: storableText
+    .trim()
+    .min(1)
+    .max(LONGEST_URL)
+    .nullish()
+    .describe("Required, except for a test inbox and a Telegram chat."),
   events: events.nullish(),
   group_ids: groupIds.nullish(),
   description: label(500).nullish(),
   headers: headers.nullish(),
   rate_limit: numeric(z.number().min(0.001).max(1_000_000)).nullish().describe("Requests a second."),
+  chat_id: groupId.nullish().describe("Required for a Telegram endpoint: a chat that both you and the bot are in."),
+  raids_only: flag.nullish().describe("For a chat: announce raids and nothing else."),
+  raid_threshold: numeric(z.number().int().min(2).max(1000))
+    .nullish()
+    .describe("For a chat: this many joins or detections in one group are a raid. 20 unless told."),
+  raid_window_seconds: numeric(z.number().int().min(1).max(3600))
+    .nullish()
+    .describe("For a chat: the time that they must come within. 60 unless told."),
 });
 
 export const newEndpoint = endpointChange.extend({
   events,
   kind: oneOf(ENDPOINT_KINDS)
     .nullish()
-    .describe("`webhook` unless told. An `inbox` has no URL: the service receives and verifies its requests itself."),
+    .describe(
+      "`webhook` unless told. An `inbox` has no URL: the service receives and verifies its requests itself. The others are chats, which get readable messages.",
+    ),
 });

@@ -9,7 +9,7 @@ import { parseInput } from "@/lib/platform/input";
 import { decodeCursor, type Page, pageQuery, toPage } from "@/lib/platform/paging";
 import type { Service } from "@/lib/platform/service";
 import { EVENT_TYPES, type EventType } from "@/lib/protocol/events";
-import { ENDPOINT_KINDS } from "./schemas";
+import { ENDPOINT_KINDS, isChat } from "./kinds";
 import { isStaged } from "./signing-secrets";
 import { MASK } from "./url";
 
@@ -17,12 +17,16 @@ export const endpointView = z
   .object({
     id: z.string(),
     kind: z.enum(ENDPOINT_KINDS),
-    url: z.string().nullable().describe("Any password is masked."),
+    url: z.string().nullable().describe("Any password is masked, and so is the path of a Slack or Discord URL."),
     description: z.string().nullable(),
     events: z.array(z.enum(EVENT_TYPES)),
     group_ids: z.array(z.int()).nullable(),
     headers: z.record(z.string(), z.string()).describe("The values are masked."),
     rate_limit: z.number().nullable(),
+    chat_id: z.int().nullable().describe("A Telegram endpoint's chat."),
+    raids_only: z.boolean().nullable().describe("Null, like the next two, unless it is a chat."),
+    raid_threshold: z.int().nullable(),
+    raid_window_seconds: z.int().nullable(),
     status: z.enum(["enabled", "paused", "disabled"]),
     off_since: timeText.nullable(),
     collecting: z
@@ -49,6 +53,7 @@ export function presentEndpoint(
   endpoint: Endpoint & { health: EndpointHealth | null },
 ): EndpointView {
   const { health, offSince } = endpoint;
+  const chat = isChat(endpoint.kind) ? endpoint : undefined;
   return {
     id: endpoint.id,
     kind: endpoint.kind,
@@ -60,6 +65,10 @@ export function presentEndpoint(
       : endpoint.groupIds.filter((id) => !endpoint.formerGroupIds.includes(id)).map(Number),
     headers: Object.fromEntries(endpoint.headerNames.map((name) => [name, MASK])),
     rate_limit: endpoint.rateLimit,
+    chat_id: endpoint.chatId === null ? null : Number(endpoint.chatId),
+    raids_only: chat?.raidsOnly ?? null,
+    raid_threshold: chat?.raidThreshold ?? null,
+    raid_window_seconds: chat?.raidWindowSeconds ?? null,
     status: endpoint.status,
     off_since: offSince?.toISOString() ?? null,
     collecting: !offSince || offSince.getTime() > Date.now() - settings.retentionMs,

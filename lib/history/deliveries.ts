@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Caller, requireAccount } from "@/lib/accounts/access";
 import { adviceFields, adviceFor } from "@/lib/delivery/advice";
+import { toChatRecord } from "@/lib/delivery/chat/post";
 import { recordedHeaders } from "@/lib/delivery/request-headers";
 import { bodyOf } from "@/lib/delivery/send";
 import type { Queryable } from "@/lib/platform/database";
@@ -27,6 +28,10 @@ const attemptView = z
     url: z.string().nullable(),
     address: z.string().nullable().describe("The IP address that was dialled."),
     request_headers: headers,
+    chat: z
+      .object({ message: z.string(), shared_by: z.int().describe("How many deliveries it stood for.") })
+      .nullable()
+      .describe("What a chat was sent."),
     status_code: z.int().nullable(),
     ...adviceFields,
     error_detail: z.string().nullable(),
@@ -36,7 +41,11 @@ const attemptView = z
   .meta({ id: "Attempt" });
 
 export const deliveryView = deliverySummary
-  .extend({ body: z.string().describe("Exactly as it is sent."), attempts: z.array(attemptView) })
+  .extend({
+    body: z.string().describe("Exactly as it is sent, except to a chat."),
+    unannounced: z.boolean().describe("Cancelled because its endpoint announces only raids."),
+    attempts: z.array(attemptView),
+  })
   .meta({ id: "Delivery" });
 export type DeliveryView = z.infer<typeof deliveryView>;
 
@@ -84,8 +93,10 @@ export async function getDelivery({ db }: Service, caller: Caller, id: string): 
     where: { position, endpointSerial: serial, number: { lte: summary.attempt_count } },
     orderBy: { number: "asc" },
   });
+  const isUnannounced = { position, endpointSerial: serial, unannounced: true };
   return {
     ...summary,
+    unannounced: summary.status === "cancelled" && (await db.finishedDelivery.count({ where: isUnannounced })) > 0,
     body: bodyOf(summary.id, { type, groupId, createdAt: event.createdAt, data: event.data }),
     attempts: attempts.map((attempt) => ({
       number: attempt.number,
@@ -94,9 +105,11 @@ export async function getDelivery({ db }: Service, caller: Caller, id: string): 
       engine: attempt.engine,
       url: attempt.url,
       address: attempt.address,
-      request_headers: attempt.requestRecord
-        ? recordedHeaders({ ...key, type, groupId }, attempt.number, attempt.requestRecord)
-        : {},
+      chat: toChatRecord(attempt.requestRecord),
+      request_headers:
+        attempt.requestRecord && !toChatRecord(attempt.requestRecord)
+          ? recordedHeaders({ ...key, type, groupId }, attempt.number, attempt.requestRecord)
+          : {},
       status_code: attempt.statusCode,
       ...adviceFor(attempt.error, caller.locale),
       error_detail: attempt.errorDetail,

@@ -130,6 +130,27 @@ export const FAILURES = {
       "Pastikan mesinnya hidup dan boleh dicapai dari internet.",
     ],
   ),
+  chat_gone: advice(
+    [
+      "The chat service no longer takes messages for this chat.",
+      "Perkhidmatan sembang tidak lagi menerima mesej untuk sembang ini.",
+    ],
+    [
+      "For Slack or Discord, make a new webhook URL and save it here. For Telegram, add the bot to the chat again, or unblock it, and let it post.",
+      "Untuk Slack atau Discord, buat URL webhook baharu dan simpan di sini. Untuk Telegram, tambah semula bot ke dalam sembang, atau nyahsekatnya, dan benarkannya menghantar mesej.",
+    ],
+  ),
+  not_in_chat: advice(
+    [
+      "The person who chose this Telegram chat is no longer in it.",
+      "Orang yang memilih sembang Telegram ini tidak lagi berada di dalamnya.",
+    ],
+    ["Join the chat again, or choose another.", "Sertai semula sembang itu, atau pilih yang lain."],
+  ),
+  bot_unavailable: advice(
+    ["This installation has no working Telegram bot.", "Pemasangan ini tiada bot Telegram yang berfungsi."],
+    ["Ask the operator to check TELEGRAM_BOT_TOKEN.", "Minta pengendali menyemak TELEGRAM_BOT_TOKEN."],
+  ),
 } satisfies Record<string, Advice>;
 
 export type FailureCode = keyof typeof FAILURES;

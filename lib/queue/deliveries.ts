@@ -1,5 +1,5 @@
 import { type Queryable, type Sql, sql } from "@/lib/platform/database";
-import { FIRST, LEASED, RETRY } from "./stage";
+import { FIRST, isSigned, LEASED, RETRY } from "./stage";
 
 /** A delivery's primary key. */
 export interface DeliveryRef {
@@ -33,7 +33,10 @@ export async function makeDue(
   deliveries: DeliveryRef[],
   { byAge = false, besideRetries = false } = {},
 ): Promise<void> {
-  const stage = besideRetries ? RETRY : FIRST;
+  // A chat knows a replay by its stage, and makes one digest of any number.
+  const stage = besideRetries
+    ? sql`(SELECT CASE WHEN ${isSigned(sql`kind`)} THEN ${RETRY} ELSE ${FIRST} END FROM endpoints WHERE serial = c.endpoint_serial)`
+    : FIRST;
   await db.$executeRaw(sql`
     WITH chosen AS (
       SELECT c.*, octet_length(e.data) AS size, CASE WHEN ${byAge} THEN e.stored_at ELSE now() END AS due_at
@@ -50,17 +53,17 @@ export async function makeDue(
       RETURNING f.endpoint_serial, f.position, f.group_id, f.type, f.attempt_count, c.size, c.due_at
     )
     INSERT INTO waiting_deliveries (endpoint_serial, position, group_id, type, attempt_count, size, due_at, stage, queued_at)
-    SELECT *, ${stage}, now() FROM reopened`);
+    SELECT *, ${stage}, now() FROM reopened c`);
 }
 
 /** One in flight is left to finish, so that its attempt is logged. The next claim drops it if it fails. */
-export async function cancel(db: Queryable, deliveries: DeliveryRef[]): Promise<number> {
+export async function cancel(db: Queryable, deliveries: DeliveryRef[], { unannounced = false } = {}): Promise<number> {
   return db.$executeRaw(sql`
     WITH removed AS (
       DELETE FROM waiting_deliveries w USING (${asRows(deliveries)}) c
       WHERE (w.endpoint_serial, w.position) = (c.endpoint_serial, c.position) AND w.stage <> ${LEASED}
       RETURNING w.endpoint_serial, w.position, w.group_id, w.type, w.attempt_count
     )
-    INSERT INTO finished_deliveries (endpoint_serial, position, group_id, type, attempt_count, status, finished_at)
-    SELECT *, 'cancelled', now() FROM removed`);
+    INSERT INTO finished_deliveries (endpoint_serial, position, group_id, type, attempt_count, status, finished_at, unannounced)
+    SELECT *, 'cancelled', now(), ${unannounced} FROM removed`);
 }

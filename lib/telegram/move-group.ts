@@ -26,6 +26,7 @@ export async function moveGroup(tx: Queryable, formerId: number, currentId: numb
     FROM group_admins WHERE group_id = ANY (${ids}::bigint[]) GROUP BY user_id
     ON CONFLICT (group_id, user_id) DO UPDATE SET from_telegram = excluded.from_telegram`);
 
+  await tx.endpoint.updateMany({ where: { chatId: formerId }, data: { chatId: currentId } });
   const former = await tx.telegramChat.findUnique({ where: { id: formerId } });
   await tx.telegramChat.deleteMany({ where: { id: formerId } });
   if (former) await tx.telegramChat.createMany({ data: { ...former, id: currentId }, skipDuplicates: true });

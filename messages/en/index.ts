@@ -1,4 +1,5 @@
 import auth from "./auth.json";
+import chat from "./chat.json";
 import common from "./common.json";
 import deliveries from "./deliveries.json";
 import endpoints from "./endpoints.json";
@@ -10,9 +11,11 @@ import nav from "./nav.json";
 import overview from "./overview.json";
 import receivers from "./receivers.json";
 import settings from "./settings.json";
+import telegram from "./telegram.json";
 
 export const en = {
   auth,
+  chat,
   common,
   deliveries,
   endpoints,
@@ -24,4 +27,5 @@ export const en = {
   overview,
   receivers,
   settings,
+  telegram,
 };

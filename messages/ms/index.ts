@@ -1,5 +1,6 @@
 import type { en } from "../en";
 import auth from "./auth.json";
+import chat from "./chat.json";
 import common from "./common.json";
 import deliveries from "./deliveries.json";
 import endpoints from "./endpoints.json";
@@ -11,10 +12,12 @@ import nav from "./nav.json";
 import overview from "./overview.json";
 import receivers from "./receivers.json";
 import settings from "./settings.json";
+import telegram from "./telegram.json";
 
 // Typed as the English catalogue, so a missing translation fails the type check.
 export const ms: typeof en = {
   auth,
+  chat,
   common,
   deliveries,
   endpoints,
@@ -26,4 +29,5 @@ export const ms: typeof en = {
   overview,
   receivers,
   settings,
+  telegram,
 };

@@ -66,6 +66,7 @@ export async function startBotApi() {
     },
     getChatAdministrators: ({ chat_id }) =>
       [...chatOf(chat_id).members.values()].filter(({ status }) => ["creator", "administrator"].includes(status)),
+    getChat: ({ chat_id }) => ({ id: chat_id, type: chatOf(chat_id).type }),
     getChatMember: ({ chat_id, user_id }) =>
       chatOf(chat_id).members.get(user_id) ?? { status: "left", user: { id: user_id } },
     sendMessage(message) {

@@ -10,6 +10,7 @@ import { KeysTab } from "@/components/settings/keys-tab";
 import { NoticesTab } from "@/components/settings/notices-tab";
 import { PasswordTab } from "@/components/settings/password-tab";
 import { SystemTab } from "@/components/settings/system-tab";
+import { TelegramTab } from "@/components/telegram/telegram-tab";
 import { PageHeader } from "@/components/ui/page-header";
 import { UrlTabs } from "@/components/ui/url-tabs";
 
@@ -24,6 +25,11 @@ export default async function SettingsPage(): Promise<ReactNode> {
     { value: "keys", label: t("keys.title"), content: <KeysTab isOperator={isOperator} /> },
     { value: "password", label: t("password.title"), content: <PasswordTab email={caller.name} /> },
     { value: "notices", label: t("notices.title"), content: <NoticesTab /> },
+    {
+      value: "telegram",
+      label: (await getTranslations("telegram"))("title"),
+      content: <TelegramTab isOperator={isOperator} />,
+    },
     { value: "audit", label: t("audit.title"), content: <AuditTab isOperator={isOperator} /> },
   ];
   const operatorsTabs = [

@@ -1,5 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { ChatField } from "@/components/chat/chat-field";
 import { fieldError } from "@/components/data/problem-error";
 import { Alert } from "@/components/ui/alert";
 import { Card } from "@/components/ui/card";
@@ -9,8 +10,17 @@ import { Input } from "@/components/ui/input";
 import { type EndpointKind, KINDS } from "../kinds";
 import { dropsCredentials, type SectionProps } from "./draft";
 
-export function DestinationSection({ draft, change, error, saved }: SectionProps): ReactNode {
+const URL_EXAMPLES: Partial<Record<EndpointKind, string>> = {
+  webhook: "https://example.com/webhooks/telm",
+  slack: "https://hooks.slack.com/services/…",
+  discord: "https://discord.com/api/webhooks/…",
+};
+
+export function DestinationSection(props: SectionProps): ReactNode {
+  const { draft, change, error, saved } = props;
   const t = useTranslations("endpoints");
+  const chat = useTranslations("chat");
+  const urlHint = draft.kind === "slack" || draft.kind === "discord" ? chat(draft.kind) : t("form.urlHint");
   return (
     <Card title={t("form.destination")}>
       <div className="space-y-5">
@@ -32,7 +42,7 @@ export function DestinationSection({ draft, change, error, saved }: SectionProps
           </Fieldset>
         )}
         {KINDS[draft.kind].hasUrl && (
-          <Field label={t("url")} hint={t("form.urlHint")} error={fieldError(error, "url")}>
+          <Field label={t("url")} hint={urlHint} error={fieldError(error, "url")}>
             <Input
               name="url"
               inputMode="url"
@@ -40,12 +50,13 @@ export function DestinationSection({ draft, change, error, saved }: SectionProps
               autoCapitalize="none"
               spellCheck={false}
               required
-              placeholder="https://example.com/webhooks/telm"
+              placeholder={URL_EXAMPLES[draft.kind]}
               value={draft.url}
               onChange={(event) => change({ url: event.target.value })}
             />
           </Field>
         )}
+        {draft.kind === "telegram" && <ChatField {...props} />}
         {dropsCredentials(draft, saved) && (
           <Alert tone="warning" title={t("form.newHost.title")}>
             {t("form.newHost.description")}

@@ -20,6 +20,10 @@ export interface Draft {
   groupIds: number[];
   headers: HeaderRow[];
   rateLimit: string;
+  chatId: string;
+  raidsOnly: boolean;
+  raidThreshold: string;
+  raidWindow: string;
 }
 
 export interface SectionProps {
@@ -40,6 +44,10 @@ export function draftOf(kind: EndpointKind, saved?: EndpointView): Draft {
     groupIds: saved?.group_ids ?? [],
     headers: Object.entries(saved?.headers ?? {}).map(([name, mask], key) => ({ key, name, value: "", mask })),
     rateLimit: String(saved?.rate_limit ?? ""),
+    chatId: String(saved?.chat_id ?? ""),
+    raidsOnly: saved?.raids_only ?? false,
+    raidThreshold: String(saved?.raid_threshold ?? 20),
+    raidWindow: String(saved?.raid_window_seconds ?? 60),
   };
 }
 
@@ -53,12 +61,20 @@ export function toInput(draft: Draft): Record<string, unknown> {
   const headers = draft.headers
     .filter(({ name, value }) => (name + value).trim() !== "")
     .map(({ name, value, mask = "" }) => [name.trim(), value || mask]);
+  const { hasUrl, signed } = KINDS[draft.kind];
   return {
-    ...(KINDS[draft.kind].hasUrl && { url: draft.url, headers: Object.fromEntries(headers) }),
+    ...(hasUrl && { url: draft.url }),
+    ...(hasUrl && signed && { headers: Object.fromEntries(headers) }),
+    ...(draft.kind === "telegram" && { chat_id: draft.chatId.trim() || null }),
+    ...(!signed && {
+      raids_only: draft.raidsOnly,
+      raid_threshold: draft.raidThreshold,
+      raid_window_seconds: draft.raidWindow,
+    }),
     description: draft.description,
     events: draft.events,
     group_ids: draft.allGroups ? null : draft.groupIds,
-    rate_limit: draft.rateLimit.trim() || null,
+    ...(signed && { rate_limit: draft.rateLimit.trim() || null }),
   };
 }
 

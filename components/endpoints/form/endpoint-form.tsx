@@ -2,6 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { RaidsSection } from "@/components/chat/raids-section";
 import { Form } from "@/components/data/form";
 import { Button } from "@/components/ui/button";
 import { useNow } from "@/components/ui/use-now";
@@ -13,7 +14,17 @@ import { EventsSection } from "./events-section";
 import { GroupsSection } from "./groups-section";
 import { RequestSection } from "./request-section";
 
-const FIELDS = ["url", "description", "events", "group_ids", "headers", "rate_limit"];
+const FIELDS = [
+  "url",
+  "description",
+  "events",
+  "group_ids",
+  "headers",
+  "rate_limit",
+  "chat_id",
+  "raid_threshold",
+  "raid_window_seconds",
+];
 
 interface EndpointFormProps {
   kind: EndpointKind;
@@ -28,7 +39,8 @@ export function EndpointForm({ kind, saved, error, pending, onSubmit }: Endpoint
   const [draft, setDraft] = useState(() => draftOf(kind, saved));
   const hydrated = useNow() !== null;
   const section: SectionProps = { draft, saved, error, change: (fields) => setDraft((old) => ({ ...old, ...fields })) };
-  const hasRepeat = KINDS[draft.kind].hasUrl && draft.headers.some((row) => repeatsName(draft.headers, row));
+  const { hasUrl, signed } = KINDS[draft.kind];
+  const hasRepeat = hasUrl && signed && draft.headers.some((row) => repeatsName(draft.headers, row));
   const submit = (
     <Button
       type="submit"
@@ -43,9 +55,10 @@ export function EndpointForm({ kind, saved, error, pending, onSubmit }: Endpoint
   return (
     <Form error={error} fields={FIELDS} footer={submit} onSubmit={() => onSubmit(draft)}>
       <DestinationSection {...section} />
+      {!signed && <RaidsSection {...section} />}
       <EventsSection {...section} />
       <GroupsSection {...section} />
-      <RequestSection {...section} />
+      {signed && <RequestSection {...section} />}
     </Form>
   );
 }

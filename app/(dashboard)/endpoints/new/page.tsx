@@ -4,7 +4,7 @@ import { pageTitle } from "@/app/_server/page-title";
 import { callerOrSignIn } from "@/app/_server/session";
 import { NewEndpoint } from "@/components/endpoints/new-endpoint";
 import { PageHeader } from "@/components/ui/page-header";
-import { ENDPOINT_KINDS } from "@/lib/endpoints/schemas";
+import { ENDPOINT_KINDS } from "@/lib/endpoints/kinds";
 
 export const generateMetadata = pageTitle("endpoints.new");
 
