@@ -22,6 +22,7 @@ export const userView = z
     name: z.string().nullable(),
     role: z.enum(["operator", "admin"]),
     has_password: z.boolean(),
+    locale: z.string().describe("The language of its notices: `en` or `ms`."),
     created_at: timeText,
   })
   .meta({ id: "User" });
@@ -48,6 +49,7 @@ function presentUser(user: User): UserView {
     name: user.name,
     role: user.role,
     has_password: user.passwordHash !== null,
+    locale: user.locale,
     created_at: user.createdAt.toISOString(),
   };
 }

@@ -3,6 +3,7 @@ import { test as base, expect } from "@playwright/test";
 import { createAdmin, createGroup, PASSWORD } from "../support/fixtures";
 import { startReceiver } from "../support/receiver";
 import { startService } from "../support/service";
+import { button, expectSignedIn, setupLinkOf } from "./steps";
 
 /** Signs a browser context in through next-auth's own endpoints, which is quicker than the form. */
 export async function signIn(context, service, email, password = PASSWORD) {
@@ -37,6 +38,19 @@ export const test = base.extend({
     await signIn(context, service, admin.email);
     await use({ ...admin, groupId });
     await service.operator.call("DELETE", `/users/${admin.id}`);
+  },
+  /** The signed-in operator: an API client with `email`. The first test to need it claims the installation. */
+  operator: async ({ service, context, page }, use) => {
+    const email = "operator@example.com";
+    if ((await service.operator.get("/users/me")).email) await signIn(context, service, email);
+    else {
+      await page.goto(setupLinkOf(service));
+      await page.getByLabel("E-mail address").fill(email);
+      await page.getByLabel("Password").fill(PASSWORD);
+      await button(page, "Create account").click();
+      await expectSignedIn(page);
+    }
+    await use({ ...service.operator, email });
   },
   receiver: async ({ playwright: _ }, use) => {
     const receiver = await startReceiver();

@@ -1,0 +1,38 @@
+import { createAdmin, PASSWORD } from "../support/fixtures";
+import { expect, test } from "./harness";
+import { button, expectSignedIn, submitSignIn, typeAcross } from "./steps";
+
+test("signs in by keyboard at a host that links don't name, after a refusal, and out again", async ({
+  page,
+  service,
+}) => {
+  const { email } = await createAdmin(service, [], { password: PASSWORD });
+  const origin = service.url.replace("127.0.0.1", "localhost");
+  await page.goto(`${origin}/endpoints`, { waitUntil: "networkidle" });
+  await typeAcross(page, email, `${PASSWORD}x\n`);
+  await expect(page.getByText("The e-mail address or the password is wrong.")).toBeVisible();
+  await expect(page.getByLabel("E-mail address")).toHaveValue(email);
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(`${origin}/endpoints`);
+
+  await button(page, "Sign out").click();
+  await expect(page).toHaveURL(/sign-in/);
+  await page.goto(`${origin}/settings`);
+  await expect(button(page, "Sign in")).toBeVisible();
+});
+
+test("forms sent before their scripts have loaded keep passwords out of URLs", async ({ page, service }) => {
+  const { email } = await createAdmin(service, [], { password: PASSWORD });
+  const urls = [];
+  page.on("request", (request) => urls.push(request.url()));
+  await page.route("**/_next/static/**/*.js", (route) => route.abort());
+  await page.goto("/sign-in?next=/settings%3Ftab%3Dpassword");
+  await submitSignIn(page, email);
+  await expectSignedIn(page);
+
+  await page.getByLabel("Current password").fill(PASSWORD);
+  await button(page, "Change password").click();
+  await page.goto("/groups");
+  expect(urls.filter((url) => url.includes("horse"))).toEqual([]);
+});
