@@ -1,6 +1,6 @@
-import { createAdmin, PASSWORD } from "../support/fixtures";
+import { createAdmin, createEndpoint, PASSWORD } from "../support/fixtures";
 import { expect, test } from "./harness";
-import { button, expectSignedIn, submitSignIn, typeAcross } from "./steps";
+import { button, expectSignedIn, open, submitSignIn, typeAcross } from "./steps";
 
 test("signs in by keyboard at a host that links don't name, after a refusal, and out again", async ({
   page,
@@ -35,4 +35,17 @@ test("forms sent before their scripts have loaded keep passwords out of URLs", a
   await button(page, "Change password").click();
   await page.goto("/groups");
   expect(urls.filter((url) => url.includes("horse"))).toEqual([]);
+});
+
+test("the next account in the same tab sees nothing that the last one loaded", async ({ page, admin, service }) => {
+  const next = await createAdmin(service, [], { password: PASSWORD });
+  await createEndpoint(admin, { kind: "inbox", description: "Private" });
+  await open(page, "/endpoints");
+  await expect(page.getByRole("link", { name: "Private" })).toBeVisible();
+  await button(page, "Sign out").click();
+  await page.route("**/api/dashboard/endpoints?*", (route) => route.abort());
+  await submitSignIn(page, next.email);
+  await page.getByRole("link", { name: "Endpoints", exact: true }).first().click();
+  await expect(page.getByText("This could not be loaded")).toBeVisible();
+  await expect(page.getByText("Private")).toHaveCount(0);
 });
