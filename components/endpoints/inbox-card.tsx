@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
+import { indentJson } from "@/components/ui/indent-json";
 import { QueryView } from "@/components/ui/query-view";
 import { Time } from "@/components/ui/time";
 import type { EndpointView } from "@/lib/endpoints/view";
@@ -35,7 +36,7 @@ function SignedRequest({ id }: { id: string }): ReactNode {
         return (
           <div className="space-y-3 px-4 pb-4 sm:px-5">
             {headers.length > 0 && <CodeBlock wrap label={t("inbox.headers")} code={headers.join("\n")} />}
-            <CodeBlock wrap label={t("inbox.body")} code={body} />
+            <CodeBlock wrap label={t("inbox.body")} code={indentJson(body)} copyValue={body} />
             <Link href={`/deliveries/${id}`} prefetch={false} className="link inline-block">
               {t("test.open")}
             </Link>

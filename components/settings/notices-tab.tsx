@@ -49,7 +49,7 @@ function Notices({ notices }: { notices: NoticeView[] }): ReactNode {
               <div className="flex flex-wrap items-center gap-x-2">
                 <p className="font-medium">{t(`kinds.${notice.kind}`)}</p>
                 {newIds.includes(notice.id) && <Badge tone="info">{t("new")}</Badge>}
-                <Time value={notice.created_at} className="ml-auto text-muted" />
+                <Time value={notice.created_at} className="text-muted max-sm:w-full sm:ml-auto" />
               </div>
               <Link href={`/endpoints/${notice.endpoint_id}`} prefetch={false} className="link">
                 {endpoint ? nameOf(endpoint) : notice.endpoint_id}

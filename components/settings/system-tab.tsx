@@ -11,7 +11,7 @@ import type { SystemView } from "@/lib/api/system";
 
 function Check({ ok, children }: { ok: boolean; children: string }): ReactNode {
   return (
-    <Badge dot tone={ok ? "success" : "danger"} className="ml-2">
+    <Badge dot tone={ok ? "success" : "danger"}>
       {children}
     </Badge>
   );
@@ -28,11 +28,11 @@ export function SystemTab(): ReactNode {
             <DescriptionItem label={t("version")}>{system.version}</DescriptionItem>
             <DescriptionItem label={t("address")}>{system.public_url}</DescriptionItem>
             <DescriptionItem label={t("database")}>
-              {t(`databases.${database.kind}`, { version: database.version })}
+              {t(`databases.${database.kind}`, { version: database.version })}{" "}
               <Check ok={database.writable}>{t(database.writable ? "writable" : "notWritable")}</Check>
             </DescriptionItem>
             <DescriptionItem label={t("scheduler")}>
-              {t(`schedulers.${scheduler.engine}`)}
+              {t(`schedulers.${scheduler.engine}`)}{" "}
               <Check ok={scheduler.reachable}>{t(scheduler.reachable ? "reachable" : "unreachable")}</Check>
               {!scheduler.reachable && <p className="mt-1 text-muted">{t("delayed")}</p>}
             </DescriptionItem>

@@ -41,7 +41,8 @@ export function Tabs<Value extends string>({ label, tabs, value, onChange }: Tab
         role="tablist"
         aria-label={label}
         onKeyDown={handleKeyDown}
-        className="flex gap-1 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]"
+        // Wrapped, because tabs scrolled off a phone's edge leave no sign of themselves.
+        className="flex flex-wrap gap-x-1 shadow-[inset_0_-1px_var(--color-line)]"
       >
         {tabs.map((tab, index) => (
           <button

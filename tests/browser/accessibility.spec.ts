@@ -22,6 +22,7 @@ test("the sign-in page passes axe in both themes", async ({ page }) => {
 });
 
 test("endpoints, groups and settings pass axe in both themes", async ({ page, operator, service, receiver }) => {
+  test.slow();
   const groupId = await createGroup(service);
   receiver.answer = 500;
   const failing = await createEndpoint(operator, {

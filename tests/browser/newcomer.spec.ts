@@ -66,9 +66,13 @@ test("a newcomer with default settings goes from the printed link to a verified 
       await expect(page.getByRole("button", { name: /^user\.banned Verified/ })).toHaveCount(1);
       await engine.post("/verdicts", verdict(-100123, { decision: { action: "mute" } }));
       await expect(page.getByRole("button", { name: /^user\.muted Verified/ })).toBeVisible();
-      const shown = (name) => page.getByRole("figure", { name }).locator("pre").textContent();
-      const headers = (await shown("Headers")).split("\n").map((line) => line.split(": "));
-      expect(new Webhook(secret).verify(await shown("Body"), Object.fromEntries(headers))).toMatchObject({
+      async function copy(name) {
+        await button(page, `Copy ${name}`).click();
+        await expect(button(page.getByRole("figure", { name }), "Copied")).toBeVisible();
+        return page.evaluate(() => navigator.clipboard.readText());
+      }
+      const headers = (await copy("Headers")).split("\n").map((line) => line.split(": "));
+      expect(new Webhook(secret).verify(await copy("Body"), Object.fromEntries(headers))).toMatchObject({
         type: "user.muted",
         group_id: -100123,
       });

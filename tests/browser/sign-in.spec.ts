@@ -1,4 +1,5 @@
 import { createAdmin, createEndpoint, PASSWORD } from "../support/fixtures";
+import { startService } from "../support/service";
 import { expect, test } from "./harness";
 import { button, expectSignedIn, open, submitSignIn, typeAcross } from "./steps";
 
@@ -48,4 +49,25 @@ test("the next account in the same tab sees nothing that the last one loaded", a
   await page.getByRole("link", { name: "Endpoints", exact: true }).first().click();
   await expect(page.getByText("This could not be loaded")).toBeVisible();
   await expect(page.getByText("Private")).toHaveCount(0);
+});
+
+test("signs in on loopback under an https public address, to an endpoint that has stopped collecting", async ({
+  page,
+}) => {
+  const env = { TELM_PUBLIC_URL: "https://hooks.invalid", TELM_RETENTION: "1s" };
+  const service = await startService({ pages: true, env });
+  try {
+    await page.route(
+      (url) => url.origin !== service.url,
+      (route) => route.abort(),
+    );
+    const admin = await createAdmin(service, [], { password: PASSWORD });
+    const { id } = await createEndpoint(admin, { kind: "inbox" });
+    await admin.post(`/endpoints/${id}/pause`);
+    await page.goto(`${service.url}/endpoints/${id}`);
+    await submitSignIn(page, admin.email);
+    await expect(page.getByText("No longer collecting events")).toBeVisible();
+  } finally {
+    await service.close();
+  }
 });
