@@ -39,13 +39,14 @@ async function* itemsOf(file: string, skip: number): AsyncGenerator<Item> {
   }
 }
 
-/** Says nothing during a short job. A terminal gets one line that changes, and a log gets a line every 5 s. */
+/** Says nothing during a short job. A terminal gets one line that changes, and a log gets a line every 3 s. */
 function progressPrinter(): (message: string) => void {
   const { isTTY } = process.stderr;
-  let quietUntil = performance.now() + 500;
+  const everyMs = isTTY ? 200 : 3000;
+  let quietUntil = performance.now() + everyMs;
   return (message) => {
     if (performance.now() < quietUntil) return;
-    quietUntil = performance.now() + (isTTY ? 100 : 5000);
+    quietUntil = performance.now() + everyMs;
     process.stderr.write(isTTY ? `\x1b[K${message}\r` : `${message}\n`);
   };
 }

@@ -30,7 +30,7 @@ function CheckRow({ check }: { check: CheckResult }): ReactNode {
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <h3 className="font-medium">{t(`checks.${name}`)}</h3>
           <Badge tone={TONES[grade]}>{t(`grades.${grade}`)}</Badge>
-          <span className="ml-auto text-xs text-muted tabular-nums">
+          <span className="text-xs text-muted tabular-nums max-sm:basis-full sm:ml-auto">
             {status !== null && `HTTP ${status} · `}
             {ms !== null && `${ms} ms`}
           </span>

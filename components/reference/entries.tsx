@@ -95,13 +95,14 @@ interface OperationProps {
 
 export function OperationEntry({ method, path, operation, api }: OperationProps): ReactNode {
   const t = useTranslations("receivers.reference");
-  const { operationId, summary, parameters, requestBody, responses } = operation;
+  const { operationId, summary, requestBody, responses } = operation;
+  const parameters = parameterRows(operation);
   const { default: refusal, ...replies } = responses;
   return (
     <Entry id={operationId} method={method} name={path} summary={summary}>
-      {parameters && (
+      {parameters.length > 0 && (
         <Part title={t("parameters")}>
-          <Fields rows={parameterRows(operation)} markRequired />
+          <Fields rows={parameters} markRequired />
         </Part>
       )}
       {requestBody && <Body title={t("body")} content={requestBody.content} api={api} markRequired />}

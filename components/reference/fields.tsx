@@ -2,10 +2,6 @@ import { useTranslations } from "next-intl";
 import { Children, type ReactNode } from "react";
 import { alternatives, type FieldRow, referenceName, type Schema } from "./document";
 
-function joined(parts: ReactNode[], separator: string): ReactNode {
-  return Children.map(parts, (part, index) => [index > 0 && separator, part]);
-}
-
 /** English text from the document, in which backticks mark code. */
 export function Prose({ text }: { text: string }): ReactNode {
   const parts = text.split("`").map((part, index) =>
@@ -17,7 +13,7 @@ export function Prose({ text }: { text: string }): ReactNode {
       </code>
     ),
   );
-  return <span lang="en">{joined(parts, "")}</span>;
+  return <span lang="en">{parts}</span>;
 }
 
 function typeParts(schema: Schema): ReactNode[] {
@@ -31,13 +27,22 @@ function typeParts(schema: Schema): ReactNode[] {
   }
   if ("const" in schema) return [JSON.stringify(schema.const)];
   if (schema.enum) return schema.enum.map((value) => JSON.stringify(value));
-  if (schema.items) return [["array<", <TypeName key="items" schema={schema.items} />, ">"]];
+  if (schema.items)
+    return [
+      <span key="list">
+        array&lt;
+        <TypeName schema={schema.items} />
+        &gt;
+      </span>,
+    ];
   return [schema.type ?? "any"].flat().map((type) => (schema.format === "date-time" ? schema.format : type));
 }
 
 export function TypeName({ schema }: { schema: Schema }): ReactNode {
-  const options = alternatives(schema).map((option) => joined(typeParts(option), " | "));
-  return <code className="text-xs text-muted">{joined(options, " | ")}</code>;
+  const options = alternatives(schema).flatMap(typeParts);
+  return (
+    <code className="text-xs text-muted">{Children.map(options, (option, index) => [index > 0 && " | ", option])}</code>
+  );
 }
 
 export function Fields({ rows, markRequired }: { rows: FieldRow[]; markRequired?: boolean }): ReactNode {

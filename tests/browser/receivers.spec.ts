@@ -34,6 +34,7 @@ test("the API reference shows every operation and event, and asks no other host"
 
   await page.getByText("Publish an engine's verdicts").click();
   await expect(page.locator("#publishVerdicts").getByText("decision.action", { exact: true })).toBeVisible();
+  await expect(page.locator("#publishVerdicts")).toContainText("NewVerdict | array<NewVerdict>");
   await page.locator("#publishVerdicts").getByRole("link", { name: "Member" }).first().click();
   await expect(page.locator("#object-Member").getByText("first_name")).toBeVisible();
   await expectAccessible(page);

@@ -23,7 +23,7 @@ export function processForTest(command, args, options = {}) {
     exited: once(child, "close").then(([code]) => code),
     signalGroup: (signal) => process.kill(-child.pid, signal),
     printed: (pattern, timeout = 60_000) =>
-      expect.poll(() => running.stdout + running.stderr, { timeout }).toMatch(pattern),
+      expect.poll(() => running.stdout + running.stderr, { timeout, interval: 100 }).toMatch(pattern),
   };
   for (const name of ["stdout", "stderr"]) {
     child[name].setEncoding("utf8").on("data", (chunk) => {
