@@ -100,13 +100,15 @@ async function embeddedOn(disk, { onTestFinished }) {
 describe.concurrent("publishing and /healthz answer 503, and the service recovers by itself, when", () => {
   test("the server is down", async (context) => {
     const { service, postgres } = await onOwnServer(context.onTestFinished);
-    const { publish, health, holdRequest, expectRecovery } = await traffic(service, context);
+    const { receiver, publish, health, holdRequest, expectRecovery } = await traffic(service, context);
     const response = await holdRequest();
     postgres.stop();
     response.end();
     context.expect([await publish(), await health()]).toEqual([503, 503]);
     postgres.start();
     await expectRecovery();
+    // The outcome was kept through the outage, so only the event published after it has been added.
+    context.expect(receiver.requests).toHaveLength(2);
   });
 
   test("the server goes silent", async (context) => {
