@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Caller, visibleGroups } from "@/lib/accounts/access";
+import { type Caller, seesGroup } from "@/lib/accounts/access";
+import { sql } from "@/lib/platform/database";
 import { parseInput } from "@/lib/platform/input";
 import { decodeCursor, numberCursor, type Page, pageQuery, toPage } from "@/lib/platform/paging";
 import type { Service } from "@/lib/platform/service";
@@ -16,22 +17,20 @@ export type ChatView = z.infer<typeof chatView>;
 
 /** The chats that the bot knows: the caller's groups, and channels that the caller's Telegram account administers. */
 export async function listChats({ db }: Service, caller: Caller, query: unknown): Promise<Page<ChatView>> {
-  const visible = visibleGroups(caller);
+  const isOwnGroup = seesGroup(caller, sql`c.id`);
   const { cursor, limit } = parseInput(pageQuery, query);
-  const groups = await db.group.findMany({ where: visible, select: { id: true } });
-  const link = await db.telegramLink.findUnique({ where: { userId: caller.userId } });
-  const chats = await db.telegramChat.findMany({
-    where: {
-      id: { gt: decodeCursor(cursor, numberCursor)?.[0] },
-      OR: [{ id: { in: groups.map(({ id }) => id) } }, ...(link ? [{ adminIds: { has: link.telegramId } }] : [])],
-    },
-    orderBy: { id: "asc" },
-    take: limit + 1,
-  });
+  const [after = Number.MIN_SAFE_INTEGER] = decodeCursor(cursor, numberCursor) ?? [];
+  const chats = await db.$queryRaw<ChatView[]>(sql`
+    SELECT id::float8, title, is_channel, standing::text AS bot FROM telegram_chats c
+    WHERE id > ${after} AND (
+      (NOT is_channel AND ${isOwnGroup})
+      OR (SELECT telegram_id FROM telegram_links WHERE user_id = ${caller.userId}) = ANY (admin_ids)
+    )
+    ORDER BY c.id LIMIT ${limit + 1}`);
   return toPage(
     chats,
     limit,
-    ({ id, title, isChannel, standing }) => ({ id: Number(id), title, is_channel: isChannel, bot: standing }),
-    ({ id }) => [Number(id)],
+    (chat) => chat,
+    ({ id }) => [id],
   );
 }
