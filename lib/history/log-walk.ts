@@ -169,8 +169,12 @@ export async function* walkLog(db: Queryable, query: LogQuery, { order, after, w
     byEndpoint(db, query, wanted),
   ];
 
-  for (let turn = 0; !isEmpty(stretch); turn++) {
-    const { entries, reached } = await (steppers[turn % steppers.length] as Stepper)(stretch);
+  // Each goes once. Then the one whose last step went furthest has three turns in four, and the fourth goes round.
+  const strides = steppers.map(() => Number.POSITIVE_INFINITY);
+  for (let turn = 1; !isEmpty(stretch); turn++) {
+    const next = turn % 4 === 0 ? (turn / 4) % steppers.length : strides.indexOf(Math.max(...strides));
+    const { entries, reached } = await (steppers[next] as Stepper)(stretch);
+    strides[next] = Math.abs(reached - stretch.from);
     stretch.from = reached + stretch.step;
     yield { entries: await keepFound(db, query, entries.filter(isPast)), reached };
   }
