@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -51,6 +52,8 @@ export async function demo(options: ServeOptions): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "telm-demo-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   const stopping = new AbortController();
+  // Every story that is under way waits on it.
+  setMaxListeners(0, stopping.signal);
   let isServing = false;
   // A signal that nothing listens for would end the process with no "exit" event, and leave the folder behind.
   const stop = (): void => (isServing ? stopping.abort() : process.exit(0));

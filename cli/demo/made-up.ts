@@ -21,7 +21,7 @@ const HANDLES = "kopi durian pixel rimba nasi orbit teh lepak byte ombak".split(
 const SPAM_NAMES = [
   "Crypto Signals 🚀",
   "Support Team",
-  "Anna 💋",
+  "Anna VIP ✨",
   "Pinjaman Segera",
   "Airdrop Official",
   "HR Manager",

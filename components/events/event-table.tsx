@@ -12,7 +12,7 @@ function OutcomeCounts({ deliveries }: Pick<EventSummary, "deliveries">): ReactN
   const t = useTranslations("events");
   if (deliveries.length === 0) return <span className="text-muted">{t("noDelivery")}</span>;
   return (
-    <span className="flex flex-wrap gap-1 max-sm:justify-end">
+    <span className="flex flex-wrap gap-1 max-sm:justify-end xl:min-w-40">
       {(Object.keys(OUTCOME_TONES) as Outcome[]).map((outcome) => {
         const count = deliveries.filter((delivery) => delivery.outcome === outcome).length;
         return count > 0 && <OutcomeBadge key={outcome} outcome={outcome} count={count} />;
@@ -54,7 +54,7 @@ export function EventTable({ events }: { events: EventSummary[] }): ReactNode {
       <TableBody>
         {events.map((event) => (
           <TableRow key={event.id} selected={event.id === address.event}>
-            <TableCell className="sm:w-1/3">
+            <TableCell className="sm:w-1/4">
               <div className="flex items-center gap-3">
                 <TypeMark type={event.type} />
                 <div className="min-w-0">

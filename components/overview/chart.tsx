@@ -55,7 +55,7 @@ export function Chart({ title, kind, buckets, series, figures }: ChartProps): Re
     <ResponsiveContainer>
       <ComposedChart data={buckets} aria-label={title} margin={{ top: 8, right: 8 }} barCategoryGap="15%">
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
-        <XAxis {...AXIS} dataKey="starts_at" tickFormatter={figures.tick} minTickGap={48} />
+        <XAxis {...AXIS} dataKey="starts_at" tickFormatter={figures.tick} minTickGap={48} tickMargin={8} />
         {kind === "counts" ? (
           <YAxis {...AXIS} width="auto" allowDecimals={false} tickFormatter={figures.shortCount} />
         ) : (

@@ -34,6 +34,6 @@ test("the demo ignores a real installation's settings, delivers its traffic, and
 
   child.kill("SIGINT");
   expect((await once(child, "close"))[0]).toBe(0);
-  expect(output).not.toContain("could not be published");
+  expect(output).not.toMatch(/could not be published|Warning/);
   expect(readdirSync(cwd)).toEqual([".env"]);
 }, 150_000);
