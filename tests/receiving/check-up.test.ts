@@ -98,3 +98,9 @@ test("the test inbox passes, for its owner alone", async () => {
   const stranger = await createAdmin(service);
   expect((await stranger.call("POST", `/endpoints/${inbox.id}/check-up`)).status).toBe(404);
 });
+
+test("a chat is not checked, since it verifies nothing", async () => {
+  const { api, receiver, endpoint } = await scene(service, { kind: "slack" });
+  expect((await api.call("POST", `/endpoints/${endpoint.id}/check-up`)).status).toBe(409);
+  expect(receiver.requests).toEqual([]);
+});

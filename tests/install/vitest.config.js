@@ -1,0 +1,8 @@
+import { defineConfig } from "vitest/config";
+import base from "../../vitest.config.js";
+
+// These need the registry, git, PHP, Python or a Next.js build, which plain `npm test` does without.
+export default defineConfig({
+  ...base,
+  test: { ...base.test, include: ["tests/install/*.slow.ts"], testTimeout: 900_000, hookTimeout: 900_000 },
+});
