@@ -48,6 +48,8 @@ export function proxy(request: NextRequest): Response {
     // Next.js compares these two itself, and would refuse every action behind a proxy that rewrites Host.
     headers.set("origin", request.nextUrl.origin);
     headers.set("x-forwarded-host", request.nextUrl.host);
+    // Two proxies in a row make a list of this, from which next-auth can't build a URL.
+    headers.set("x-forwarded-proto", request.nextUrl.protocol.slice(0, -1));
   }
 
   return NextResponse.next({

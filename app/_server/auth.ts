@@ -1,8 +1,10 @@
 import { cookies } from "next/headers";
 import NextAuth, { type NextAuthResult } from "next-auth";
+import { getToken } from "next-auth/jwt";
 import Credentials from "next-auth/providers/credentials";
 import { endSession, SESSION_SECONDS, type SessionClaims, startSession } from "@/lib/accounts/sessions";
 import { AppError } from "@/lib/platform/errors";
+import type { Service } from "@/lib/platform/service";
 import { returnPath } from "./return-path";
 import { getService } from "./service";
 
@@ -10,17 +12,18 @@ declare module "next-auth" {
   interface User {
     claims?: SessionClaims;
   }
-  interface Session {
-    claims?: SessionClaims;
-  }
 }
 
 const BROWSER_COOKIE = "known-browser";
 const YEAR_SECONDS = 365 * 86_400;
 
+function usesTls({ settings }: Service): boolean {
+  return settings.publicUrl.startsWith("https:");
+}
+
 const nextAuth: NextAuthResult = NextAuth(async () => {
   const service = await getService();
-  const secure = service.settings.publicUrl.startsWith("https:");
+  const secure = usesTls(service);
   return {
     secret: service.vault.sessionSecret,
     // No link or redirect is built from the Host header: links use TELM_PUBLIC_URL, and redirects are relative.
@@ -47,7 +50,7 @@ const nextAuth: NextAuthResult = NextAuth(async () => {
       // Its own check trusts the Host header, and falls back to an address built from it.
       redirect: ({ url }) => service.settings.publicUrl + returnPath(url),
       jwt: ({ token, user }) => ({ claims: user?.claims ?? token.claims }),
-      session: ({ session, token }) => ({ expires: session.expires, claims: token.claims as SessionClaims }),
+      session: ({ session }) => ({ expires: session.expires }),
     },
     logger: {
       error(error) {
@@ -57,7 +60,17 @@ const nextAuth: NextAuthResult = NextAuth(async () => {
   };
 });
 
-export const { auth, handlers, signIn, signOut } = nextAuth;
+export const { handlers, signIn, signOut } = nextAuth;
+
+/** next-auth's `auth()` reads the request's Cookie header, and so misses a cookie that an action has just replaced. */
+export async function readClaims(service: Service): Promise<SessionClaims | undefined> {
+  const token = await getToken({
+    req: { headers: new Headers({ cookie: (await cookies()).toString() }) },
+    secret: service.vault.sessionSecret,
+    secureCookie: usesTls(service),
+  });
+  return token?.claims as SessionClaims | undefined;
+}
 
 /** next-auth wraps whatever `authorize` throws. */
 export function causeOf(error: unknown): unknown {

@@ -6,13 +6,14 @@ import type { Caller } from "@/lib/accounts/access";
 import { authenticateSession } from "@/lib/accounts/sessions";
 import { AppError } from "@/lib/platform/errors";
 import { text } from "@/lib/platform/text";
-import { auth } from "./auth";
+import { readClaims } from "./auth";
 import { PATH_HEADER, returnPath } from "./return-path";
 import { getService } from "./service";
 
 export const currentCaller = cache(async (): Promise<Caller | undefined> => {
-  const claims = (await auth())?.claims;
-  const caller = claims && (await authenticateSession(await getService(), claims));
+  const service = await getService();
+  const claims = await readClaims(service);
+  const caller = claims && (await authenticateSession(service, claims));
   return caller && { ...caller, locale: await getLocale() };
 });
 

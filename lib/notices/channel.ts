@@ -16,9 +16,6 @@ export interface Channel {
   name: string;
   /** Whether this installation has it set up. Notices written while it isn't are never sent through it. */
   isOn(service: Service): boolean;
-  /**
-   * Throws to have the message tried again later, and does nothing for an account that it can't reach.
-   * It must give up within the lease in ./outbox.ts.
-   */
+  /** Throws to have the message tried again later, and does nothing for an account that it can't reach. */
   send(service: Service, recipient: User, message: Message): Promise<void>;
 }

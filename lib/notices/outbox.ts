@@ -6,8 +6,9 @@ import { LOCALES } from "@/lib/platform/text";
 import type { Channel } from "./channel";
 import { wordLink, wordNotice } from "./wording";
 
-/** Longer than a channel takes to give up, so that only a dead instance's message is taken over. */
-const LEASE = sql`interval '5 minutes'`;
+/** Renewed while a message is being sent, so that only a stopped instance's message is taken over. */
+const LEASE = sql`interval '20 seconds'`;
+const RENEW_EVERY_MS = 5000;
 const LONGEST_RETRY_SECONDS = 600;
 /** How long an upkeep round waits for sending, which then goes on beside the other chores. */
 const PATIENCE_MS = 2000;
@@ -59,7 +60,16 @@ async function sendMessage(service: Service, channel: Channel, id: bigint): Prom
     : token && sealedLink && token.expiresAt > new Date()
       ? wordLink(token.purpose, vault.open(sealedLink, token.hash), locale)
       : undefined;
-  if (wording) await channel.send(service, user, { id: `${id}.${createdAt.getTime()}`, ...wording });
+  if (!wording) return;
+  // A renewal that fails risks a repeat at worst, and the next statement reports the outage.
+  const renew = (): Promise<unknown> =>
+    db.$executeRaw(sql`UPDATE outbox_messages SET due_at = now() + ${LEASE} WHERE id = ${id}`).catch(() => {});
+  const renewing = setInterval(renew, RENEW_EVERY_MS);
+  try {
+    await channel.send(service, user, { id: `${id}.${createdAt.getTime()}`, ...wording });
+  } finally {
+    clearInterval(renewing);
+  }
 }
 
 /** Stops at the first failure, so that an outage costs one try a round however much is waiting. */

@@ -17,6 +17,10 @@ export const { sql, empty: noSql, join: joinSql, raw: constantSql } = Prisma;
 const SESSION_SETTINGS = [
   // Prisma's adapter sends and reads times with no offset.
   "SET TimeZone = 'UTC'",
+  // Prisma's queries name this schema, so migrations and raw statements must not find one named after the user first.
+  "SET search_path = public",
+  // Prisma leaves the level to the server, and the queue's statements count on seeing each other's commits.
+  "SET default_transaction_isolation = 'read committed'",
   // A 202 promises that the event is on disk, whatever the server's default is.
   "SET synchronous_commit = on",
   // Compiling takes longer than any statement here runs.

@@ -7,7 +7,8 @@ import { apiClient } from "../support/api";
 import { createAdmin, createEndpoint, joined } from "../support/fixtures";
 import { scene, serviceForTest } from "../support/scene";
 import { createStorage, ENCRYPTION_KEY, ON_SERVER, runSql } from "../support/storage";
-import { folderForTest, runCommand } from "./command";
+import { runCommand } from "./command";
+import { folderForTest } from "./folder";
 
 const AWKWARD_DATA = '{"user":{"id":9007199254740993},"text":"\\u0000 \\ud800 \u2028 \\n 😀 \\\\"}';
 
