@@ -1,13 +1,13 @@
 #!/usr/bin/env node
-import { existsSync } from "node:fs";
-import { Command, Option } from "commander";
+import { Command, type CommandOptions, Option } from "commander";
 import { AppError } from "@/lib/platform/errors";
 import { VERSION } from "@/lib/platform/product";
 import { StartError } from "@/lib/platform/settings";
+import { loadEnvFile } from "./env-file";
 import { addRemoteCommands } from "./remote/commands";
 import { stopWithNpx } from "./stop-with-npx";
 
-if (existsSync(".env")) process.loadEnvFile();
+loadEnvFile();
 stopWithNpx();
 
 // Each command loads its own code, so that a small one doesn't wait for the server's.
@@ -15,22 +15,22 @@ const program = new Command("telm-webhooks")
   .description("Signed, retried and logged webhooks for Telegram group moderation events.")
   .version(VERSION);
 
-program
-  .command("serve", { isDefault: true })
+function serverCommand(name: string, options?: CommandOptions): Command {
+  return program
+    .command(name, options)
+    .option("--inngest", "start a local Inngest server, and schedule deliveries with it")
+    .option("--api-only", "leave out the dashboard")
+    .addOption(new Option("--dev", "compile the dashboard on demand").hideHelp());
+}
+
+serverCommand("serve", { isDefault: true })
   .description("run the dashboard, the API and delivery; settings come from the environment or .env")
-  .option("--inngest", "start a local Inngest server, and schedule deliveries with it")
-  .option("--api-only", "leave out the dashboard")
-  .addOption(new Option("--dev", "compile the dashboard on demand").hideHelp())
   .action(async (options) => {
     await (await import("./serve")).serve(options);
   });
 
-program
-  .command("demo")
+serverCommand("demo")
   .description("run on a throwaway database, with a ready account and live made-up traffic")
-  .option("--inngest", "start a local Inngest server, and schedule deliveries with it")
-  .option("--api-only", "leave out the dashboard")
-  .addOption(new Option("--dev", "compile the dashboard on demand").hideHelp())
   .action(async (options) => {
     await (await import("./demo/demo")).demo(options);
   });
