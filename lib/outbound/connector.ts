@@ -1,8 +1,9 @@
-import { promises as dns, type LookupAddress } from "node:dns";
+import { promises as dns } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
 import { buildConnector } from "undici";
 import type { Network } from "@/lib/platform/settings";
 import { mayDial } from "./address-guard";
+import { type Resolve, shareLookups } from "./lookups";
 
 /** How long an address may take to answer before the name's next one is tried. */
 const NEXT_ADDRESS_AFTER_MS = 1000;
@@ -11,7 +12,7 @@ export interface ConnectorOptions {
   allowedNetworks: Network[];
   timeoutMs: number;
   /** Tests replace these two, so that judging an address never dials it. */
-  resolve?(hostname: string): Promise<LookupAddress[]>;
+  resolve?: Resolve;
   buildDialler?(options: buildConnector.BuildOptions & { lookup: LookupFunction }): buildConnector.connector;
 }
 
@@ -26,17 +27,11 @@ export function createGuardedConnector({
   resolve = (hostname) => dns.lookup(hostname, { all: true }),
   buildDialler = buildConnector,
 }: ConnectorOptions): buildConnector.connector {
-  // Lookups share a few threads, so 64 connections to a name whose DNS hangs must take only one of them.
-  const lookups = new Map<string, Promise<LookupAddress[]>>();
-  function resolveOnce(hostname: string): Promise<LookupAddress[]> {
-    const lookup = lookups.get(hostname) ?? resolve(hostname).finally(() => lookups.delete(hostname));
-    lookups.set(hostname, lookup);
-    return lookup;
-  }
+  const resolveShared = shareLookups(resolve);
 
   function diallerFor(protocol: string): buildConnector.connector {
     const lookup: LookupFunction = (hostname, _options, callback) => {
-      resolveOnce(hostname).then(
+      resolveShared(hostname).then(
         (found) => {
           const allowed = found.filter(({ address }) => mayDial(address, protocol, allowedNetworks));
           callback(allowed.length > 0 ? null : blocked(found.map(({ address }) => address)), allowed);

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { parseEndpointUrl } from "@/lib/endpoints/url";
 import { createGuardedConnector } from "@/lib/outbound/connector";
 import { createHttpClient } from "@/lib/outbound/http-client";
+import { shareLookups } from "@/lib/outbound/lookups";
 import { readSettings } from "@/lib/platform/settings";
 import { receiverForTest } from "../support/scene";
 
@@ -70,4 +71,21 @@ test("a name that doesn't exist, or whose lookup hangs, fails the attempt with i
   const hanging = poster(() => new Promise(() => lookups++), 100);
   const results = await Promise.all(Array.from({ length: 8 }, () => hanging("https://hanging.example")));
   expect([results.map(({ failure }) => failure), lookups]).toEqual([Array(8).fill("timeout"), 1]);
+});
+
+test("names whose servers are silent take turns, and leave a thread for the others", async () => {
+  const asked = [];
+  const resolve = shareLookups((name) => new Promise((answer, fail) => asked.push({ name, answer, fail })));
+  const timeOut = ({ fail }) => fail(Object.assign(new Error("Try again"), { code: "EAI_AGAIN" }));
+  const first = Promise.allSettled(["a", "b"].map(resolve));
+  asked.splice(0).forEach(timeOut);
+  await first;
+
+  const second = Promise.allSettled(["a", "b", "healthy"].map(resolve));
+  await expect.poll(() => asked.map(({ name }) => name)).toEqual(["healthy", "a"]);
+  asked[0].answer([]);
+  timeOut(asked[1]);
+  await expect.poll(() => asked[2]?.name).toBe("b");
+  asked[2].answer([]);
+  expect((await second).map(({ status }) => status)).toEqual(["rejected", "fulfilled", "fulfilled"]);
 });
