@@ -4,9 +4,9 @@ import { AppError } from "@/lib/platform/errors";
 import type { User } from "@/lib/platform/generated/client";
 import { perService, type Service } from "@/lib/platform/service";
 import { text } from "@/lib/platform/text";
-import { spendAllowance } from "@/lib/platform/throttle";
 import type { Caller } from "./access";
 import { firstOperator } from "./first-operator";
+import { chargeQuota } from "./quota";
 import { hashToken } from "./tokens";
 
 const ADMIN_QUOTAS = [
@@ -50,13 +50,11 @@ const settingsKey = perService("operator key", ({ settings }): { hash?: string; 
 
 async function chargeQuotas({ db }: Service, { userId }: Caller): Promise<void> {
   for (const { uses, windowSeconds, per } of ADMIN_QUOTAS) {
-    const wait = await spendAllowance(db, { key: `api:${windowSeconds}:${userId}`, uses, windowSeconds });
-    if (wait === undefined) continue;
-    const message = text(
-      `An account can make ${uses} API calls a ${per.en}. Try again in ${wait} s.`,
-      `Satu akaun boleh membuat ${uses} panggilan API se${per.ms}. Cuba lagi dalam ${wait} s.`,
+    const rule = text(
+      `An account can make ${uses} API calls a ${per.en}.`,
+      `Satu akaun boleh membuat ${uses} panggilan API se${per.ms}.`,
     );
-    throw new AppError("rate_limited", message, [], wait);
+    await chargeQuota(db, { key: `api:${windowSeconds}:${userId}`, uses, windowSeconds }, rule);
   }
 }
 

@@ -2,12 +2,12 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { type Caller, findOwnEndpoint } from "@/lib/accounts/access";
+import { chargeQuota } from "@/lib/accounts/quota";
 import { isChat } from "@/lib/endpoints/kinds";
 import { AppError } from "@/lib/platform/errors";
 import { deliveryId, randomNonce } from "@/lib/platform/ids";
 import type { Service } from "@/lib/platform/service";
 import { text } from "@/lib/platform/text";
-import { spendAllowance } from "@/lib/platform/throttle";
 import { PING_DATA } from "@/lib/protocol/catalogue";
 import { serializeEnvelope } from "@/lib/protocol/envelope";
 import { generateSecret } from "@/lib/protocol/signature";
@@ -44,7 +44,11 @@ export const checkUpReport = z
   .meta({ id: "CheckUp" });
 export type CheckUpReport = z.infer<typeof checkUpReport>;
 
-const RUNS_A_MINUTE = 10;
+const RUNS = { uses: 10, windowSeconds: 60 };
+const RUNS_RULE = text(
+  `An endpoint can have ${RUNS.uses} check-ups a minute.`,
+  `Satu titik akhir boleh menjalani ${RUNS.uses} pemeriksaan seminit.`,
+);
 const STALE_BY_MS = 3_600_000;
 
 /** Valid JSON that no parser writes back as it was. Its last two letters look alike and differ in bytes. */
@@ -90,16 +94,6 @@ function pingsFor({ secrets }: Target): Record<Probe, Ping> {
   };
 }
 
-async function limitRuns({ db }: Service, endpointId: string): Promise<void> {
-  const wait = await spendAllowance(db, { key: `check-up:${endpointId}`, uses: RUNS_A_MINUTE, windowSeconds: 60 });
-  if (wait === undefined) return;
-  const message = text(
-    `An endpoint can have ${RUNS_A_MINUTE} check-ups a minute. Try again in ${wait} s.`,
-    `Satu titik akhir boleh menjalani ${RUNS_A_MINUTE} pemeriksaan seminit. Cuba lagi dalam ${wait} s.`,
-  );
-  throw new AppError("rate_limited", message, [], wait);
-}
-
 /** Like a ping, it goes at once whatever the endpoint's status. */
 export async function runCheckUp(service: Service, caller: Caller, id: string): Promise<CheckUpReport> {
   const endpoint = await findOwnEndpoint(service.db, caller, id);
@@ -110,7 +104,7 @@ export async function runCheckUp(service: Service, caller: Caller, id: string): 
     );
     throw new AppError("conflict", message);
   }
-  await limitRuns(service, endpoint.id);
+  await chargeQuota(service.db, { key: `check-up:${endpoint.id}`, ...RUNS }, RUNS_RULE);
   const target = openTarget(service, endpoint);
 
   const answers = new Map<Check, AttemptResult>();

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { type Caller, findOwnEndpoint } from "@/lib/accounts/access";
+import { chargeQuota } from "@/lib/accounts/quota";
 import { isChat } from "@/lib/endpoints/kinds";
 import { queryOne, sql } from "@/lib/platform/database";
 import { oneOf } from "@/lib/platform/fields";
 import { deliveryId, randomNonce } from "@/lib/platform/ids";
 import { parseInput } from "@/lib/platform/input";
 import type { Service } from "@/lib/platform/service";
+import { text } from "@/lib/platform/text";
 import { CATALOGUE, PING_DATA } from "@/lib/protocol/catalogue";
 import { DELIVERY_TYPES, type DeliveryType } from "@/lib/protocol/events";
 import { LEASED } from "@/lib/queue/stage";
@@ -31,6 +33,13 @@ export const testResult = z.object({
   response_body: z.string().nullable(),
 });
 export type TestResult = z.infer<typeof testResult>;
+
+/** Every account shares the bot and this machine's address, so one that floods a chat service would silence the rest. */
+const CHAT_TESTS = { uses: 20, windowSeconds: 60 };
+const CHAT_TESTS_RULE = text(
+  `An account can send its chats ${CHAT_TESTS.uses} test messages a minute.`,
+  `Satu akaun boleh menghantar ${CHAT_TESTS.uses} mesej ujian seminit ke sembangnya.`,
+);
 
 /** It is stored already leased, for long enough to need no renewal, so no claim takes it. */
 async function storeTest({ db, settings }: Service, serial: number, type: DeliveryType): Promise<ClaimedDelivery> {
@@ -73,6 +82,7 @@ export async function sendTest(service: Service, caller: Caller, id: string, inp
   const endpoint = await findOwnEndpoint(service.db, caller, id);
   const type = parseInput(testOptions, input).type ?? "ping";
   const target = isChat(endpoint.kind) ? undefined : openTarget(service, endpoint);
+  if (!target) await chargeQuota(service.db, { key: `chat-test:${caller.userId}`, ...CHAT_TESTS }, CHAT_TESTS_RULE);
   const delivery = await storeTest(service, endpoint.serial, type);
   const attempt = await (target ? attemptDelivery(target, delivery) : attemptChatTest(service, endpoint, delivery));
   const next = decideNext(delivery, attempt, service.settings.retryDelaysMs, 1);

@@ -1,5 +1,5 @@
 /** These get readable messages in place of signed requests; see lib/delivery/chat. */
-export const CHAT_KINDS = ["slack", "discord", "telegram"] as const;
+const CHAT_KINDS = ["slack", "discord", "telegram"] as const;
 export type ChatKind = (typeof CHAT_KINDS)[number];
 
 export const ENDPOINT_KINDS = ["webhook", "inbox", ...CHAT_KINDS] as const;

@@ -14,7 +14,7 @@ import { checkChatFields } from "./chat-settings";
 import { changeCredentials } from "./credentials";
 import { withOwnEndpoint } from "./lock";
 import { endpointChange, newEndpoint } from "./schemas";
-import { chooseChat } from "./telegram-chat";
+import { changeChat, chooseChat } from "./telegram-chat";
 import { type EndpointView, endpointView, getEndpoint } from "./view";
 
 const MOST_ENDPOINTS = 100;
@@ -108,10 +108,9 @@ export async function updateEndpoint(
   id: string,
   input: unknown,
 ): Promise<EndpointView> {
-  const { kind, chatId } = await findOwnEndpoint(service.db, caller, id);
+  const stored = await findOwnEndpoint(service.db, caller, id);
   const given = parseInput(endpointChange, input);
-  const isNewChat = kind === "telegram" && Boolean(given.chat_id) && given.chat_id !== Number(chatId);
-  const chat = isNewChat && (await chooseChat(service, caller, given.chat_id));
+  const chat = await changeChat(service, caller, stored, given.chat_id);
   const serial = await withOwnEndpoint(service, caller, id, async (tx, endpoint) => {
     const credentials = changeCredentials(service, endpoint, given);
     checkUrlSuitsKind(endpoint.kind, credentials.url);

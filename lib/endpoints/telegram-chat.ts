@@ -2,11 +2,13 @@
 import { type Caller, visibleGroups } from "@/lib/accounts/access";
 import { idsOfGroup } from "@/lib/accounts/group-moves";
 import { botApi, botRefusal, requireBot, rethrowBotFailure } from "@/lib/outbound/bot-api";
-import { canWrite, isAdmin } from "@/lib/outbound/chat-members";
+import { mayPost } from "@/lib/outbound/chat-members";
 import { invalidField } from "@/lib/platform/errors";
 import type { Endpoint } from "@/lib/platform/generated/client";
 import type { Service } from "@/lib/platform/service";
 import { text } from "@/lib/platform/text";
+
+type ChosenChat = Pick<Endpoint, "chatId" | "chatChosenBy">;
 
 /** One answer for both, so that it doesn't tell a stranger which chats the bot is in. */
 const NOT_THERE = text(
@@ -19,16 +21,9 @@ const LINK_FIRST = text(
   "Pautkan akaun Telegram anda dalam Tetapan dahulu, supaya kami dapat menyemak bahawa anda ahli sembang ini.",
 );
 
-async function mayPost(service: Service, chatId: number, telegramId: number): Promise<boolean> {
-  if (chatId > 0) return chatId === telegramId;
-  const api = botApi(service);
-  try {
-    const member = await api.getChatMember(chatId, telegramId);
-    return isAdmin(member) || (canWrite(member) && (await api.getChat(chatId)).type !== "channel");
-  } catch (error) {
-    const code = botRefusal(error)?.error_code;
-    return code === 400 || code === 403 ? false : rethrowBotFailure(error);
-  }
+function refuseUnknownChat(error: unknown): false {
+  const code = botRefusal(error)?.error_code;
+  return code === 400 || code === 403 ? false : rethrowBotFailure(error);
 }
 
 /** It asks Telegram, so it must not be called inside a transaction. */
@@ -36,14 +31,15 @@ export async function chooseChat(
   service: Service,
   caller: Caller,
   typedId: number | null | undefined,
-): Promise<Pick<Endpoint, "chatId" | "chatChosenBy">> {
+): Promise<ChosenChat> {
   const { db } = service;
   const { updates } = requireBot(service);
   if (!typedId) throw invalidField("chat_id", text("This is required.", "Ini wajib diisi."));
   const [id] = await idsOfGroup(db, typedId);
   const link = await db.telegramLink.findUnique({ where: { userId: caller.userId } });
   if (link) {
-    if (!(await mayPost(service, id, Number(link.telegramId)))) throw invalidField("chat_id", NOT_THERE);
+    const isAllowed = await mayPost(botApi(service), id, Number(link.telegramId)).catch(refuseUnknownChat);
+    if (!isAllowed) throw invalidField("chat_id", NOT_THERE);
     return { chatId: BigInt(id), chatChosenBy: link.telegramId };
   }
   if (updates !== "off") throw invalidField("chat_id", LINK_FIRST);
@@ -52,4 +48,17 @@ export async function chooseChat(
   if (!isOwn)
     throw invalidField("chat_id", text(`${id} is not one of your groups.`, `${id} bukan salah satu kumpulan anda.`));
   return { chatId: BigInt(id), chatChosenBy: null };
+}
+
+/** Naming the same chat again changes nothing, unless the owner has since linked another Telegram account. */
+export async function changeChat(
+  service: Service,
+  caller: Caller,
+  { kind, chatId, chatChosenBy }: Endpoint,
+  typedId: number | null | undefined,
+): Promise<ChosenChat | undefined> {
+  if (kind !== "telegram" || !typedId) return undefined;
+  const link = await service.db.telegramLink.findUnique({ where: { userId: caller.userId } });
+  const isSame = typedId === Number(chatId) && (!link || link.telegramId === chatChosenBy);
+  return isSame ? undefined : chooseChat(service, caller, typedId);
 }

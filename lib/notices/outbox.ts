@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
+import { localeOf } from "@/lib/accounts/locale";
 import { sql } from "@/lib/platform/database";
 import { SLICE_ROWS } from "@/lib/platform/jobs";
 import { perService, type Service } from "@/lib/platform/service";
-import { LOCALES } from "@/lib/platform/text";
 import type { Channel } from "./channel";
 import { wordLink, wordNotice } from "./wording";
 
@@ -54,7 +54,7 @@ async function sendMessage(service: Service, channel: Channel, id: bigint): Prom
   });
   if (!stored) return;
   const { user, token, notice, sealedLink, createdAt } = stored;
-  const locale = LOCALES.find((known) => known === user.locale) ?? "en";
+  const locale = localeOf(user);
   const wording = notice
     ? wordNotice(notice, settings.publicUrl, locale)
     : token && sealedLink && token.expiresAt > new Date()

@@ -1,4 +1,5 @@
 import { adviceFor } from "@/lib/delivery/advice";
+import { utc } from "@/lib/delivery/chat/wording";
 import type { Endpoint, Notice } from "@/lib/platform/generated/client";
 import { type Locale, type Text, text } from "@/lib/platform/text";
 import type { Message } from "./channel";
@@ -53,7 +54,7 @@ export function wordNotice(notice: Notice & { endpoint: Endpoint }, publicUrl: s
     subject: `${subject[locale]}: ${name}`,
     paragraphs: [
       // An outage can delay a message, so it says when the change happened.
-      `${name}, ${createdAt.toISOString().slice(0, 16).replace("T", " ")} UTC`,
+      `${name}, ${utc(createdAt.getTime())}`,
       body[locale],
       ...(cause ? [`${statusCode ? `HTTP ${statusCode}. ` : ""}${cause} ${fix}`] : []),
     ],

@@ -142,10 +142,13 @@ export const FAILURES = {
   ),
   not_in_chat: advice(
     [
-      "The person who chose this Telegram chat is no longer in it.",
-      "Orang yang memilih sembang Telegram ini tidak lagi berada di dalamnya.",
+      "The Telegram account that chose this chat can no longer post there, or is no longer linked.",
+      "Akaun Telegram yang memilih sembang ini tidak lagi boleh menghantar mesej di situ, atau tidak lagi dipautkan.",
     ],
-    ["Join the chat again, or choose another.", "Sertai semula sembang itu, atau pilih yang lain."],
+    [
+      "Link an account that can post there and save the endpoint again, or choose another chat.",
+      "Pautkan akaun yang boleh menghantar mesej di situ dan simpan semula titik akhir ini, atau pilih sembang lain.",
+    ],
   ),
   bot_unavailable: advice(
     ["This installation has no working Telegram bot.", "Pemasangan ini tiada bot Telegram yang berfungsi."],

@@ -1,5 +1,6 @@
 // What people can tell the bot in a private chat.
 import { callerOf } from "@/lib/accounts/authenticate";
+import { localeOf } from "@/lib/accounts/locale";
 import type { Queryable } from "@/lib/platform/database";
 import type { User } from "@/lib/platform/generated/client";
 import { type Text, text } from "@/lib/platform/text";
@@ -23,7 +24,7 @@ export function commandOf({ chat, from, text: typed = "" }: Message): Command | 
 }
 
 function say(message: Text, reader: User | undefined): string {
-  return reader?.locale === "ms" ? message.ms : message.en;
+  return message[localeOf(reader)];
 }
 
 /** Gives the bot's answer. */

@@ -226,6 +226,33 @@ test("a Telegram chat is only for those who belong there, follows its upgrade, a
   expect(JSON.stringify(await admin.get(`/deliveries/${gone.delivery_id}`))).not.toContain(BOT_TOKEN);
 });
 
+test("the bot stops posting for someone who is demoted or unlinks, until a linked account saves the chat", async () => {
+  const { telegram } = here;
+  const { admin } = await stage();
+  const [channel, user] = [telegram.addChat({ type: "channel" }), person()];
+  channel.set(user, "administrator");
+  await linkAccount(telegram, admin, user);
+  const inChannel = await createEndpoint(admin, { kind: "telegram", chat_id: channel.id });
+  const inPrivate = await createEndpoint(admin, { kind: "telegram", chat_id: user.id });
+  const errorAt = async ({ id }) => (await admin.post(`/endpoints/${id}/test`)).error;
+
+  channel.set(user, "member");
+  expect([await errorAt(inChannel), await errorAt(inPrivate)]).toEqual(["not_in_chat", null]);
+  await admin.delete("/telegram/link");
+  expect(await errorAt(inPrivate)).toBe("not_in_chat");
+  await linkAccount(telegram, admin, channel.owner);
+  await admin.patch(`/endpoints/${inChannel.id}`, { chat_id: channel.id });
+  expect([await errorAt(inChannel), channel.messages.length]).toEqual([null, 1]);
+});
+
+test("an account can send its chats 20 test messages a minute", async () => {
+  const [{ admin }, receiver] = [await stage(), await receiverForTest()];
+  const { id } = await createEndpoint(admin, { kind: "slack", url: receiver.url });
+  const replies = await Promise.all(Array.from({ length: 21 }, () => admin.call("POST", `/endpoints/${id}/test`)));
+  expect(replies.map(({ status }) => status).sort()).toEqual([...Array(20).fill(200), 429]);
+  expect(receiver.requests).toHaveLength(20);
+});
+
 test.runIf(ON_SERVER)(
   "two instances and two endpoints keep to one chat's rate, and a crash loses no summary",
   async () => {

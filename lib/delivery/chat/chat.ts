@@ -1,8 +1,9 @@
+import { localeOf } from "@/lib/accounts/locale";
 import { hashToken } from "@/lib/accounts/tokens";
 import { openCredentials } from "@/lib/endpoints/credentials";
 import type { ChatKind } from "@/lib/endpoints/kinds";
 import type { Queryable } from "@/lib/platform/database";
-import type { Endpoint } from "@/lib/platform/generated/client";
+import type { Endpoint, User } from "@/lib/platform/generated/client";
 import type { Service } from "@/lib/platform/service";
 import { spendAllowance } from "@/lib/platform/throttle";
 import type { Writer } from "./compose";
@@ -17,13 +18,13 @@ export interface Chat {
   writer: Omit<Writer, "db">;
 }
 
-export function openChat({ vault, settings }: Service, endpoint: Endpoint, ownersLocale: string | null): Chat {
-  const { id, chatId, chatChosenBy } = endpoint;
+export function openChat({ vault, settings }: Service, endpoint: Endpoint, owner: User | null): Chat {
+  const { id, ownerId, chatId, chatChosenBy } = endpoint;
   return {
     destination: DESTINATIONS[endpoint.kind as ChatKind],
-    address: { id, chatId, chatChosenBy, url: openCredentials(vault, endpoint).url ?? "" },
+    address: { id, ownerId, chatId, chatChosenBy, url: openCredentials(vault, endpoint).url ?? "" },
     shownUrl: endpoint.url,
-    writer: { endpoint, publicUrl: settings.publicUrl, locale: ownersLocale === "ms" ? "ms" : "en" },
+    writer: { endpoint, publicUrl: settings.publicUrl, locale: localeOf(owner) },
   };
 }
 

@@ -6,7 +6,7 @@ import type { Allowance } from "@/lib/platform/throttle";
 import type { ChatMessage } from "./message";
 
 /** Where one endpoint's messages go. `url` is the real one, and is empty for a destination that has none. */
-export type ChatAddress = Pick<Endpoint, "id" | "chatId" | "chatChosenBy"> & { url: string };
+export type ChatAddress = Pick<Endpoint, "id" | "ownerId" | "chatId" | "chatChosenBy"> & { url: string };
 
 export interface ChatAnswer {
   result: HttpResult;

@@ -72,6 +72,6 @@ export async function attemptChatTest(
 ): Promise<AttemptResult> {
   const { db } = service;
   const owner = await db.user.findUnique({ where: { id: endpoint.ownerId ?? "" } });
-  const chat = openChat(service, endpoint, owner?.locale ?? null);
+  const chat = openChat(service, endpoint, owner);
   return attemptMessage(service, chat, await composeEvents({ ...chat.writer, db }, [{ ...delivery, group: null }]), 1);
 }

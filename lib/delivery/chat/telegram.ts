@@ -1,6 +1,6 @@
 import type { MessageEntity } from "grammy/types";
 import { botApi, botRefusal } from "@/lib/outbound/bot-api";
-import { isIn } from "@/lib/outbound/chat-members";
+import { mayPost } from "@/lib/outbound/chat-members";
 import { type FailureCode, failureOfError } from "@/lib/outbound/failures";
 import type { Service } from "@/lib/platform/service";
 import type { ChatAddress, ChatAnswer, Destination } from "./destination";
@@ -45,17 +45,27 @@ function toAnswer(error: unknown): ChatAnswer {
   };
 }
 
+/** The bot posts on the word of whoever chose the chat, so that ends with their link or their right to post there. */
+async function isStillWanted(service: Service, { ownerId, chatId, chatChosenBy }: ChatAddress): Promise<boolean> {
+  if (chatChosenBy === null) return true;
+  const isLinked =
+    (await service.db.telegramLink.count({ where: { userId: ownerId ?? "", telegramId: chatChosenBy } })) > 0;
+  return isLinked && mayPost(botApi(service), Number(chatId), Number(chatChosenBy));
+}
+
 async function send(service: Service, address: ChatAddress, message: ChatMessage): Promise<ChatAnswer> {
   if (!service.settings.telegram) return unsent("bot_unavailable");
-  const [api, chatId, chooser] = [botApi(service), Number(address.chatId), Number(address.chatChosenBy)];
+  const [api, chatId] = [botApi(service), Number(address.chatId)];
   try {
-    if (chooser && chooser !== chatId && !isIn(await api.getChatMember(chatId, chooser))) return unsent("not_in_chat");
+    if (!(await isStillWanted(service, address))) return unsent("not_in_chat");
     const { message_id } = await api.sendMessage(chatId, plainText(message), {
       entities: quotesAsCode(message),
       link_preview_options: { is_disabled: true },
     });
     return answered(200, { ok: true, message_id });
   } catch (error) {
+    // A fault of ours must not be charged to the endpoint.
+    if (!botRefusal(error) && (error as Error).name !== "HttpError") throw error;
     const movedTo = botRefusal(error)?.parameters.migrate_to_chat_id;
     if (!movedTo || movedTo === chatId) return toAnswer(error);
     await service.db.endpoint.updateMany({ where: { id: address.id, chatId }, data: { chatId: movedTo } });

@@ -105,7 +105,7 @@ export function takeTurn(service: Service, serial: number): Promise<Turn> {
     const endpoint = await tx.endpoint.findFirst({ where: { serial, status: "enabled" }, include: { owner: true } });
     if (!gate || !endpoint?.owner) return { nextInMs: null };
     const { now } = gate;
-    const chat = openChat(service, endpoint, endpoint.owner.locale);
+    const chat = openChat(service, endpoint, endpoint.owner);
     const watch: Watch = gate.watch ? JSON.parse(gate.watch) : newWatch();
     const rules = {
       raidsOnly: endpoint.raidsOnly,

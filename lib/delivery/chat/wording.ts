@@ -39,7 +39,7 @@ export interface Happening {
   data: string;
 }
 
-function utc(time: number): string {
+export function utc(time: number): string {
   return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }
 
