@@ -110,6 +110,18 @@ test("verdicts can come from standard input", async () => {
   expect((await journal()).json.data.map(({ type }) => type)).toEqual(["spam.detected", "user.banned"]);
 });
 
+test("a long run shows its progress", async () => {
+  const { line, run } = await publisher();
+  const command = run("-");
+  const feed = () => {
+    command.child.stdin.write(`${line(1)}\n`.repeat(1000));
+    return command.stderr;
+  };
+  await expect.poll(feed, { interval: 1000 }).toMatch(/^Published \d+000$/m);
+  command.child.stdin.end();
+  expect(await command.exited).toBe(0);
+});
+
 test("a missing or empty file is a failure", async () => {
   const { run, send } = await publisher();
   const missing = run(join(folderForTest(), "absent.json"), "--json");

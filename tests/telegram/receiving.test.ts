@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { readSettings } from "../../lib/platform/settings";
-import { createAdmin } from "../support/fixtures";
+import { alterDatabase } from "../support/alter-database";
+import { createAdmin, createEndpoint, createGroup } from "../support/fixtures";
 import { scene, serviceForTest } from "../support/scene";
 import { ON_SERVER, runSql } from "../support/storage";
 import { BOT_TOKEN, person } from "./bot-api";
@@ -32,6 +33,37 @@ test("a ban's wait survives a crash, even when its lifting is still at Telegram"
   await sleep(3000);
   await service.start();
   await expect.poll(() => typesIn(service, chat)).toEqual(["user.banned", "user.kicked"]);
+});
+
+test("an update that can't be stored stays at Telegram until it can", async () => {
+  const { telegram, service } = await botForTest();
+  await polling(telegram);
+  await alterDatabase(service, "ALTER TABLE events ADD CONSTRAINT refused CHECK (false)");
+  const chat = telegram.addChat();
+  const join = chat.set(person(), "member");
+  await expect.poll(() => service.output).toContain("updates could not be received");
+  // The second of these polls begins only after the first has been answered.
+  const callsBefore = telegram.calls.length;
+  await expect
+    .poll(() => telegram.calls.slice(callsBefore).filter((call) => call === "getUpdates").length)
+    .toBeGreaterThan(1);
+  expect(telegram.pending).toContain(join);
+
+  await alterDatabase(service, "ALTER TABLE events DROP CONSTRAINT refused");
+  await confirmed(telegram);
+  expect(await typesIn(service, chat)).toEqual(["user.joined"]);
+});
+
+test("with updates off the bot only sends, and an admin may choose only its own groups", async () => {
+  const { telegram, service } = await botForTest({ TELEGRAM_UPDATES: "off" });
+  const chat = telegram.addChat();
+  await service.operator.put(`/groups/${chat.id}`, { title: chat.title });
+  const admin = await createAdmin(service, [chat.id]);
+  const choose = (chat_id) => createEndpoint(admin, { kind: "telegram", chat_id });
+  await expect(choose(await createGroup(service))).rejects.toThrow("not one of your groups");
+  expect((await admin.post(`/endpoints/${(await choose(chat.id)).id}/test`)).ok).toBe(true);
+  expect((await admin.call("POST", "/telegram/link")).status).toBe(409);
+  expect(telegram.calls).toEqual(["sendMessage"]);
 });
 
 test("a bot that is someone else's is left alone, and the operator is told and can try again", async () => {
