@@ -1,7 +1,8 @@
 import { administers } from "@/lib/accounts/access";
-import { type Queryable, type Sql, sql } from "@/lib/platform/database";
+import { queryPrepared, type Sql, sql } from "@/lib/platform/database";
 import { randomNonce } from "@/lib/platform/ids";
-import { FIRST, isSigned, LEASED, RETRY } from "@/lib/queue/stage";
+import type { Service } from "@/lib/platform/service";
+import { FIRST, inLane, isSigned, LEASED, RETRY } from "@/lib/queue/stage";
 import { LEASE_END } from "./leases";
 import type { ClaimedDelivery, StoredTarget } from "./types";
 
@@ -42,7 +43,7 @@ type Item = [
   unwanted: boolean,
 ];
 
-/** One row for each endpoint, with its deliveries packed inside, because Prisma's cost is per cell. */
+/** One row for each endpoint, with its deliveries packed inside, because the driver's cost is per cell. */
 interface Row extends StoredTarget, Pick<Claim, "ownerId" | "more" | "opensInMs" | "retryInMs"> {
   items: string | null;
   /** One line for each item. Stored data has no line breaks, and this spares escaping it a second time. */
@@ -54,7 +55,7 @@ function due(stage: Sql, turnsApart: number): Sql {
   return sql`(
     SELECT ctid AS row_id, size, row_number() OVER (ORDER BY due_at, position) * ${turnsApart}::int AS turn
     FROM waiting_deliveries
-    WHERE endpoint_serial = o.serial AND stage = ${stage} AND due_at <= now()
+    WHERE ${inLane(sql`o.serial`, stage)} AND due_at <= now()
     ORDER BY due_at, position LIMIT o.room + 1
   )`;
 }
@@ -63,9 +64,12 @@ const DUE = sql`${due(LEASED, 0)} UNION ALL ${due(FIRST, 1)} UNION ALL ${due(RET
 const OWNER_HAS_GROUP = administers(sql`t.owner_id`, sql`t.role`, sql`w.group_id`);
 
 /** Leases what can start now at each endpoint. Endpoints that are off or deleted are left out of the result. */
-export async function claimDue(db: Queryable, asks: Ask[]): Promise<Claim[]> {
+export async function claimDue({ pool }: Service, asks: Ask[]): Promise<Claim[]> {
   const lease = randomNonce();
-  const rows = await db.$queryRaw<Row[]>(sql`
+  const rows = await queryPrepared<Row>(
+    pool,
+    "claim",
+    sql`
     WITH open AS MATERIALIZED (
       SELECT p.*, u.role, a.bytes, g.claims, pace.starts_at,
         greatest(0, least(
@@ -73,7 +77,7 @@ export async function claimDue(db: Queryable, asks: Ask[]): Promise<Claim[]> {
           CASE WHEN ${isSigned(sql`p.kind`)} THEN a.slots ELSE 0 END,
           ${MOST_IN_FLIGHT} - (
             SELECT count(*) FROM waiting_deliveries
-            WHERE endpoint_serial = a.serial AND stage = ${LEASED} AND due_at > now()
+            WHERE ${inLane(sql`a.serial`, LEASED)} AND due_at > now()
           ),
           floor(extract(epoch FROM now() - pace.starts_at) * p.rate_limit) + 1
         ))::int AS room
@@ -137,11 +141,12 @@ export async function claimDue(db: Queryable, asks: Ask[]): Promise<Claim[]> {
       END AS "opensInMs",
       (
         SELECT ceil(date_part('epoch', min(due_at) - now()) * 1000) FROM waiting_deliveries
-        WHERE endpoint_serial = o.serial AND stage = ${RETRY} AND due_at > now()
+        WHERE ${inLane(sql`o.serial`, RETRY)} AND due_at > now()
       ) AS "retryInMs"
     FROM open o LEFT JOIN counted c USING (serial) LEFT JOIN won USING (serial) LEFT JOIN packed k USING (serial)
     -- A lease that a database crash forgets is simply taken again, so it isn't worth a disk flush.
-    CROSS JOIN set_config('synchronous_commit', 'off', true)`);
+    CROSS JOIN set_config('synchronous_commit', 'off', true)`,
+  );
   return rows.map((row) => unpack(row, lease));
 }
 

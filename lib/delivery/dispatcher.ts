@@ -95,7 +95,7 @@ export class Dispatcher {
     // Not inside the caller's turn, so that wake-ups which arrive together share a claim.
     await setImmediate();
     for (let asks = this.#nextAsks(); asks.size > 0; asks = this.#nextAsks()) {
-      const claims = await claimDue(this.service.db, [...asks.keys()]).catch(async (error: unknown) => {
+      const claims = await claimDue(this.service, [...asks.keys()]).catch(async (error: unknown) => {
         this.service.log.error({ err: error }, "Deliveries could not be claimed");
         await sleep(OUTAGE_WAIT_MS);
         return undefined;

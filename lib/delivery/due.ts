@@ -1,5 +1,5 @@
 import { type Queryable, sql } from "@/lib/platform/database";
-import { FIRST, LEASED, RETRY } from "@/lib/queue/stage";
+import { FIRST, inLane, LEASED, RETRY } from "@/lib/queue/stage";
 
 export interface DueEndpoint {
   serial: number;
@@ -20,7 +20,7 @@ export function findDueEndpoints(db: Queryable, withinMs: number): Promise<DueEn
     SELECT p.serial, ceil(date_part('epoch', next.due_at - now()) * 1000) AS "inMs"
     FROM busy JOIN endpoints p USING (serial)
     CROSS JOIN LATERAL (
-      SELECT min((SELECT min(due_at) FROM waiting_deliveries WHERE endpoint_serial = p.serial AND stage = s)) AS due_at
+      SELECT min((SELECT min(due_at) FROM waiting_deliveries WHERE ${inLane(sql`p.serial`, sql`s`)})) AS due_at
       FROM unnest(ARRAY[${LEASED}, ${FIRST}, ${RETRY}]) s
     ) next
     WHERE p.status = 'enabled' AND p.owner_id IS NOT NULL AND next.due_at <= now() + ${withinMs} * interval '1 ms'`);

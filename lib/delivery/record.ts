@@ -1,7 +1,7 @@
-import { queryOne, sql } from "@/lib/platform/database";
+import { queryPrepared, sql } from "@/lib/platform/database";
 import { deliveryId } from "@/lib/platform/ids";
 import type { Service } from "@/lib/platform/service";
-import { RETRY } from "@/lib/queue/stage";
+import { hasKeyOf, RETRY } from "@/lib/queue/stage";
 import { healthUpdate } from "./health";
 import { countOutcomes } from "./metrics";
 import type { Outcome } from "./types";
@@ -29,9 +29,10 @@ function toRow({ delivery, attempt, next }: Outcome): object {
 
 /** Logs attempts and moves their deliveries on, in one statement. An outcome whose lease has been lost changes nothing. */
 export async function recordOutcomes(service: Service, outcomes: Outcome[]): Promise<void> {
-  const { db, scheduler, log } = service;
-  const { notices } = await queryOne<{ notices: number }>(
-    db,
+  const { pool, scheduler, log } = service;
+  const notices = await queryPrepared(
+    pool,
+    "record",
     sql`
     WITH recorded AS (
       DELETE FROM waiting_deliveries w
@@ -40,7 +41,7 @@ export async function recordOutcomes(service: Service, outcomes: Outcome[]): Pro
         started_at float8, duration_ms int, status_code int, error text, error_detail text, url text, address text,
         request_record text, response_headers text, response_body text
       )
-      WHERE (w.endpoint_serial, w.position, w.lease) = (o.endpoint_serial, o.position, o.lease)
+      WHERE ${hasKeyOf(sql`o`)} AND w.lease = o.lease
       RETURNING o.*, w.group_id, w.type, w.size, w.queued_at, w.round_attempts, w.failing_since
     ),
     retried AS (
@@ -65,7 +66,7 @@ export async function recordOutcomes(service: Service, outcomes: Outcome[]): Pro
       FROM recorded WHERE started_at IS NOT NULL
     ),
     ${healthUpdate(outcomes, sql`SELECT endpoint_serial FROM recorded`)}
-    SELECT count(*)::int AS notices FROM noticed`,
+    TABLE noticed`,
   );
   countOutcomes(service, outcomes);
   if (log.isLevelEnabled("debug")) {
@@ -74,5 +75,5 @@ export async function recordOutcomes(service: Service, outcomes: Outcome[]): Pro
       log.debug({ delivery: deliveryId(delivery), statusCode, error, durationMs, ...next }, "Attempt recorded");
     }
   }
-  if (notices > 0) await scheduler.wakeUpkeep();
+  if (notices.length > 0) await scheduler.wakeUpkeep();
 }

@@ -1,7 +1,7 @@
 import { adminsOf } from "@/lib/accounts/access";
-import { type Queryable, queryOne, sql } from "@/lib/platform/database";
+import { queryPrepared, sql } from "@/lib/platform/database";
 import { eventId, randomNonce } from "@/lib/platform/ids";
-import type { Settings } from "@/lib/platform/settings";
+import type { Service } from "@/lib/platform/service";
 import { FIRST } from "@/lib/queue/stage";
 import type { Draft } from "./draft";
 
@@ -14,7 +14,7 @@ export interface Inserted {
 const GROUP_ADMINS = adminsOf(sql`k.group_id`);
 
 /** Stores events with their deliveries in one statement, so they commit together. */
-export async function insertEvents(db: Queryable, { retentionMs }: Settings, drafts: Draft[]): Promise<Inserted> {
+export async function insertEvents({ pool, settings: { retentionMs } }: Service, drafts: Draft[]): Promise<Inserted> {
   const rows = drafts.map(({ type, groupId, userId, createdAt, idempotencyKey }) => ({
     nonce: randomNonce(),
     type,
@@ -23,8 +23,9 @@ export async function insertEvents(db: Queryable, { retentionMs }: Settings, dra
     created_at: createdAt ?? undefined,
     idempotency_key: idempotencyKey ?? undefined,
   }));
-  const { base, serials } = await queryOne<{ base: number; serials: number[] }>(
-    db,
+  const [counter] = await queryPrepared(
+    pool,
+    "publish",
     sql`
     -- This row stays locked until the commit, so positions become visible in order and the journal has no late arrivals.
     WITH counter AS (
@@ -63,5 +64,6 @@ export async function insertEvents(db: Queryable, { retentionMs }: Settings, dra
     )
     SELECT base::float8, ARRAY(SELECT DISTINCT serial FROM matched WHERE status = 'enabled') AS serials FROM counter`,
   );
+  const { base, serials } = counter as { base: number; serials: number[] };
   return { ids: rows.map(({ nonce }, index) => eventId({ nonce, position: base + index + 1 })), serials };
 }

@@ -40,8 +40,7 @@ async function commit(service: Service, requests: Draft[][], collisions = 0): Pr
     const known = await findEarlier(service.db, requests.flat());
     const fresh: Draft[] = [];
     const plans = requests.map((drafts) => plan(drafts, known, fresh));
-    const { ids, serials } =
-      fresh.length > 0 ? await insertEvents(service.db, service.settings, fresh) : { ids: [], serials: [] };
+    const { ids, serials } = fresh.length > 0 ? await insertEvents(service, fresh) : { ids: [], serials: [] };
     const woken = service.scheduler.wake(serials);
     return plans.map((slots) =>
       slots instanceof Error

@@ -9,12 +9,15 @@ interface DriverCause {
   severity?: string;
 }
 
-/** What the driver said of a failed statement, whichever Prisma error carries it. */
+/** What the driver said of a failed statement, whether pg's own error or one of Prisma's carries it. */
 function driverCause(error: unknown): DriverCause {
-  const { meta, cause } = Object(error) as {
+  const { meta, cause, code, severity } = Object(error) as {
     meta?: { driverAdapterError?: { cause?: DriverCause } };
     cause?: DriverCause;
+    code?: string;
+    severity?: string;
   };
+  if (severity) return { originalCode: code, severity };
   return meta?.driverAdapterError?.cause ?? cause ?? {};
 }
 

@@ -34,6 +34,8 @@ export interface Scheduler {
 export interface Service {
   readonly settings: Settings;
   readonly db: Database;
+  /** The connections under `db`, for `queryPrepared`. */
+  readonly pool: pg.Pool;
   readonly vault: Vault;
   readonly log: Logger;
   scheduler: Scheduler;
@@ -104,7 +106,7 @@ export async function openService({
     throw error;
   }
   // The service and its scheduler each need the other.
-  const service = { settings, db, vault, log, parts: new Map(), close } as Service;
+  const service = { settings, db, pool, vault, log, parts: new Map(), close } as Service;
   service.scheduler = createScheduler(service);
   return service;
 }

@@ -1,5 +1,5 @@
 import { type Queryable, type Sql, sql } from "@/lib/platform/database";
-import { FIRST, isSigned, LEASED, RETRY } from "./stage";
+import { FIRST, hasKeyOf, isSigned, LEASED, RETRY } from "./stage";
 
 /** A delivery's primary key. */
 export interface DeliveryRef {
@@ -45,7 +45,7 @@ export async function makeDue(
     hurried AS (
       UPDATE waiting_deliveries w SET stage = ${stage}, due_at = least(w.due_at, c.due_at), queued_at = now()
       FROM chosen c
-      WHERE (w.endpoint_serial, w.position) = (c.endpoint_serial, c.position) AND w.stage <> ${LEASED}
+      WHERE ${hasKeyOf(sql`c`)} AND w.stage <> ${LEASED}
     ),
     reopened AS (
       DELETE FROM finished_deliveries f USING chosen c
@@ -61,7 +61,7 @@ export async function cancel(db: Queryable, deliveries: DeliveryRef[], { unannou
   return db.$executeRaw(sql`
     WITH removed AS (
       DELETE FROM waiting_deliveries w USING (${asRows(deliveries)}) c
-      WHERE (w.endpoint_serial, w.position) = (c.endpoint_serial, c.position) AND w.stage <> ${LEASED}
+      WHERE ${hasKeyOf(sql`c`)} AND w.stage <> ${LEASED}
       RETURNING w.endpoint_serial, w.position, w.group_id, w.type, w.attempt_count
     )
     INSERT INTO finished_deliveries (endpoint_serial, position, group_id, type, attempt_count, status, finished_at, unannounced)

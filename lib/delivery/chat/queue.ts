@@ -4,7 +4,7 @@ import { administers } from "@/lib/accounts/access";
 import { LEASE_END } from "@/lib/delivery/leases";
 import type { ClaimedDelivery } from "@/lib/delivery/types";
 import { type Queryable, queryOne, type Sql, sql } from "@/lib/platform/database";
-import { FIRST, LEASED, RETRY } from "@/lib/queue/stage";
+import { FIRST, inLane, LEASED, RETRY } from "@/lib/queue/stage";
 import type { Sighting, Waiting } from "./watch";
 
 /** How many deliveries a turn reads, and so how many can share an attempt. */
@@ -28,7 +28,7 @@ async function readPacked<Row>(tx: Queryable, before: Sql, rows: Sql): Promise<R
 
 /** Says whether a message is in flight. A lease that ran out keeps its token, which marks its delivery as cut short. */
 export async function releaseLeases(tx: Queryable, serial: number): Promise<boolean> {
-  const leased = sql`endpoint_serial = ${serial} AND stage = ${LEASED}`;
+  const leased = inLane(serial, LEASED);
   const { isBusy } = await queryOne<{ isBusy: boolean }>(
     tx,
     sql`
@@ -66,9 +66,9 @@ export function readDue(tx: Queryable, serial: number, seenThrough: number): Pro
     tx,
     sql`
     WITH due AS MATERIALIZED (
-      SELECT * FROM waiting_deliveries
-      WHERE endpoint_serial = ${serial} AND stage IN (${FIRST}, ${RETRY}) AND due_at <= now()
-        AND (stage = ${RETRY} OR position <= ${seenThrough})
+      SELECT * FROM waiting_deliveries WHERE ${inLane(serial, FIRST)} AND due_at <= now() AND position <= ${seenThrough}
+      UNION ALL
+      SELECT * FROM waiting_deliveries WHERE ${inLane(serial, RETRY)} AND due_at <= now()
       LIMIT ${2 * MOST_IN_A_TURN}
     )`,
     sql`
@@ -104,7 +104,7 @@ export async function nextDueInMs(tx: Queryable, serial: number): Promise<number
     tx,
     sql`
     SELECT ceil(date_part('epoch', min(
-      (SELECT min(due_at) FROM waiting_deliveries WHERE endpoint_serial = ${serial} AND stage = s)
+      (SELECT min(due_at) FROM waiting_deliveries WHERE ${inLane(serial, sql`s`)})
     ) - clock_timestamp()) * 1000) AS "inMs"
     FROM unnest(ARRAY[${FIRST}, ${RETRY}]) s`,
   );

@@ -277,9 +277,6 @@ CREATE INDEX "events_user_id_position_idx" ON "events"("user_id", "position");
 CREATE UNIQUE INDEX "events_group_id_idempotency_key_key" ON "events"("group_id", "idempotency_key") WHERE (idempotency_key IS NOT NULL);
 
 -- CreateIndex
-CREATE INDEX "waiting_deliveries_endpoint_serial_stage_due_at_position_idx" ON "waiting_deliveries"("endpoint_serial", "stage", "due_at", "position");
-
--- CreateIndex
 CREATE INDEX "finished_deliveries_endpoint_serial_position_idx" ON "finished_deliveries"("endpoint_serial", "position");
 
 -- CreateIndex
@@ -327,7 +324,10 @@ ALTER TABLE "notices" ADD CONSTRAINT "notices_owner_id_fkey" FOREIGN KEY ("owner
 -- AddForeignKey
 ALTER TABLE "notices" ADD CONSTRAINT "notices_endpoint_id_fkey" FOREIGN KEY ("endpoint_id") REFERENCES "endpoints"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
--- Prisma's schema can't state storage parameters.
+-- Prisma's schema can't state an index on an expression, or storage parameters.
+-- See `inLane` in lib/queue/stage.ts.
+CREATE INDEX "waiting_deliveries_lane_idx" ON "waiting_deliveries"(("endpoint_serial" * 4::bigint + "stage"), "due_at", "position")
+  WHERE "endpoint_serial" * 4::bigint + "stage" IS NOT NULL;
 -- Truncating takes an exclusive lock, which would stall delivery each time the queue empties.
 ALTER TABLE "waiting_deliveries" SET (vacuum_truncate = false);
 -- These rows are rewritten constantly, and spare room lets that happen in place.
