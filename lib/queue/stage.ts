@@ -17,9 +17,9 @@ export function inLane(serial: Sql | number, stage: Sql): Sql {
   return sql`endpoint_serial * 4::bigint + stage = ${serial}::int * 4::bigint + ${stage}`;
 }
 
-/** Joins the queue, as `w`, to rows that hold its key. With a plain `=`, the planner could read all of it for a hash join. */
+/** Joins the queue, as `w`, to rows that hold its key. With `=` for both, the planner could read all of it for a hash join. */
 export function hasKeyOf(rows: Sql): Sql {
-  return sql`w.endpoint_serial = ANY (ARRAY[${rows}.endpoint_serial]) AND w.position = ANY (ARRAY[${rows}.position])`;
+  return sql`w.endpoint_serial = ANY (ARRAY[${rows}.endpoint_serial]) AND w.position = ${rows}.position`;
 }
 
 /** A condition on an endpoint's kind. The others are chats, which use the stages in their own way: see lib/delivery/chat. */
