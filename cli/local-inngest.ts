@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
@@ -33,6 +33,18 @@ async function freePort(preferred = 0): Promise<number> {
   return port;
 }
 
+/** A signal can end this process with no "exit" event, but it always closes the pipe that this shell is reading. */
+function endWithThisProcess(server: ChildProcess): void {
+  if (!server.pid) return;
+  const guard = spawn("/bin/sh", ["-c", `read _; kill -s KILL -- -${server.pid}`], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  // Where there is no shell, only an orderly exit ends the server.
+  guard.on("error", () => {});
+  server.once("close", () => guard.kill());
+}
+
 /** Starts an Inngest server on loopback, with signatures on. `env` gives it the port and keys of an earlier one. */
 export async function startLocalInngest(folder: string, env?: LocalInngest["env"]): Promise<LocalInngest> {
   env ??= {
@@ -56,6 +68,7 @@ export async function startLocalInngest(folder: string, env?: LocalInngest["env"
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],
   });
+  endWithThisProcess(server);
   let lastOutput = "";
   for (const stream of [server.stdout, server.stderr]) {
     stream.on("data", (chunk: Buffer) => {

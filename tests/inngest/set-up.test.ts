@@ -1,10 +1,13 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { readInngestSettings } from "@/inngest/settings";
 import { readSettings } from "@/lib/platform/settings";
+import { replyToUnfinishedCall } from "../support/inngest";
 import { receiverForTest, scene, serviceForTest } from "../support/scene";
 import { CLI } from "../support/service";
 
@@ -49,6 +52,25 @@ test("a local server that can't start says why", () => {
   expect(stderr).toMatch(/did not start:\n.*ENOENT[\s\S]*INNGEST_BIN/);
 });
 
+test.each(["SIGINT", "SIGKILL"])("a local server that is still starting does not outlive a %s", async (signal) => {
+  const folder = mkdtempSync(join(tmpdir(), "telm-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  // The stand-in never becomes ready, and holds a connection for as long as it lives.
+  const witness = createServer().listen(0, "127.0.0.1");
+  await once(witness, "listening");
+  onTestFinished(() => void witness.close());
+  const standIn = join(folder, "inngest.cjs");
+  const script = `require("node:net").connect(${witness.address().port}, "127.0.0.1").resume()`;
+  writeFileSync(standIn, `#!${process.execPath}\n${script}`, { mode: 0o700 });
+
+  const cli = spawn(process.execPath, [CLI, "serve", "--inngest"], { env: { INNGEST_BIN: standIn }, cwd: folder });
+  const [connection] = await once(witness, "connection");
+  onTestFinished(() => void connection.destroy());
+  connection.resume();
+  cli.kill(signal);
+  await expect.poll(() => connection.closed).toBe(true);
+});
+
 test("with Inngest down the service takes events, keeps registering, refuses unsigned calls, and the timer can take over", async () => {
   const inngest = await receiverForTest(503);
   const env = { ...KEYS, INNGEST_BASE_URL: new URL(inngest.url).origin };
@@ -86,4 +108,21 @@ test("with Inngest down the service takes events, keeps registering, refuses uns
   await service.start({ INNGEST_EVENT_KEY: "", INNGEST_SIGNING_KEY: "", INNGEST_BASE_URL: "" });
   expect((await settled("succeeded")).attempts).toMatchObject([{ engine: "timer" }]);
   expect((await fetch(`${service.url}/api/inngest`, { method: "PUT" })).status).toBe(404);
+});
+
+test("a call of over 8 MiB is refused before it has been read", async () => {
+  const inngest = await receiverForTest(503);
+  const { url } = await serviceForTest({ env: { ...KEYS, INNGEST_BASE_URL: new URL(inngest.url).origin } });
+  const limit = 8 * 1024 * 1024;
+  const refusal = { status: 413, code: "too_large" };
+  for (const method of ["POST", "PUT"]) {
+    expect(await replyToUnfinishedCall(url, method, { "content-length": limit + 1 }, "{")).toMatchObject(refusal);
+    expect(await replyToUnfinishedCall(url, method, {}, "{".padEnd(limit + 1))).toMatchObject(refusal);
+  }
+
+  // One at the limit gets as far as the signature check, whether or not it declares its length.
+  const largest = "{}".padEnd(limit);
+  for (const body of [largest, new Blob([largest]).stream()]) {
+    expect((await fetch(`${url}/api/inngest`, { method: "POST", body, duplex: "half" })).status).toBe(401);
+  }
 });
