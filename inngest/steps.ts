@@ -8,7 +8,7 @@ import { clearPending, forgetExpiredRuns } from "./pending-runs";
 import { deliveryKey, type RunRequests, UPKEEP_KEY } from "./run-requests";
 
 /** A step takes one of a self-hosted server's 100 workers for as long as it waits, so a process holds no more than this. */
-const MOST_WAITING_STEPS = 24;
+export const MOST_WAITING_STEPS = 24;
 /** A live run is never this late, so the sweep leaves alone what is less overdue. */
 const OVERDUE_MS = 2000;
 const UPKEEP_STEP_MS = 5000;

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { apiClient } from "../support/api";
 import { createAdmin, createEndpoint, createGroup, joined } from "../support/fixtures";
-import { startInngest } from "../support/inngest";
+import { replyToUnfinishedCall, startInngest } from "../support/inngest";
 import { freePort } from "../support/ports.js";
 import { startPostgres } from "../support/postgres.js";
 import { receiverForTest, scene, serviceForTest } from "../support/scene";
@@ -57,7 +57,10 @@ test("events that are published while Inngest is down arrive once it is back", a
   expect((await settled("succeeded", 20)).attempts).toMatchObject([{ engine: "inngest" }]);
 });
 
-test("retries whose sleeping runs were wiped are picked up by the sweep", async () => {
+test.each([
+  ["all its state", false],
+  ["its queue but not its functions", true],
+])("the sweep picks up waiting retries after Inngest loses %s", async (_lost, keepDatabase) => {
   const service = await serviceForTest({ env: { TELM_RETRY_SCHEDULE: "30s" } });
   const { publish, receiver, deliveries } = await scene(service, { answer: 500 });
   await publish(5);
@@ -65,7 +68,7 @@ test("retries whose sleeping runs were wiped are picked up by the sweep", async 
     .poll(async () => (await deliveries()).map((delivery) => delivery.attempt_count))
     .toEqual([1, 1, 1, 1, 1]);
   await service.inngest.stop();
-  await service.inngest.start();
+  await service.inngest.start({ keepDatabase });
   receiver.answer = 200;
   await expect.poll(() => deliveries("status=succeeded"), UNDER_TWO_MINUTES).toHaveLength(5);
   expect(receiver.requests).toHaveLength(10);
@@ -145,7 +148,7 @@ test("two instances share the work without duplicates, tell Inngest no secrets, 
   expect(await deliveries("status=failed")).toEqual([]);
 });
 
-test("a healthy endpoint is served while 150 others hang", async () => {
+test("a healthy endpoint is served while 150 others hang", { timeout: 420_000 }, async () => {
   const service = await serviceForTest({ env: { TELM_TIMEOUT: "3m" } });
   const [groupId, hanging] = [await createGroup(service), await receiverForTest(() => {})];
   for (const admin of [await createAdmin(service, [groupId]), await createAdmin(service, [groupId])]) {
@@ -153,15 +156,18 @@ test("a healthy endpoint is served while 150 others hang", async () => {
   }
   const { publish, settled } = await scene(service);
   await service.operator.post("/events", joined(groupId));
-  await expect.poll(() => hanging.requests).toHaveLength(150);
+  // Each is a run of its own, and a server that is short of CPU starts only a few runs a second.
+  await expect.poll(() => hanging.requests, UNDER_TWO_MINUTES).toHaveLength(150);
 
   await publish(10);
   await settled("succeeded", 10);
+  // None has timed out and been retried, so all of them were hanging meanwhile.
+  expect(hanging.requests).toHaveLength(150);
 
   // Steps that ended early still get their retries.
   hanging.answer = 200;
   hanging.server.closeAllConnections();
-  await expect.poll(() => hanging.requests).toHaveLength(300);
+  await expect.poll(() => hanging.requests, UNDER_TWO_MINUTES).toHaveLength(300);
 });
 
 test("it works under plain `next start`", async () => {
@@ -187,6 +193,9 @@ test("it works under plain `next start`", async () => {
     .toEqual({ engine: "inngest", reachable: true });
   expect((await fetch(`${url}/sign-in`)).status).toBe(200);
   expect((await fetch(`${url}/api/inngest`, { method: "PUT" })).status).toBe(401);
+  const oversized = 8 * 1024 * 1024 + 1;
+  expect((await replyToUnfinishedCall(url, "POST", { "content-length": oversized }, "{")).status).toBe(413);
+  expect((await replyToUnfinishedCall(url, "POST", {}, "{".padEnd(oversized))).status).toBe(413);
 
   const { api, endpoint, receiver, publish, settled } = await scene(
     { operator: apiClient(url, OPERATOR_KEY) },

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { DELIVERIES_DUE, UPKEEP_DUE } from "@/inngest/events";
 import { createFunctions, TURNS_IN_A_RUN } from "@/inngest/functions";
 import { RunRequests } from "@/inngest/run-requests";
-import { Steps } from "@/inngest/steps";
+import { MOST_WAITING_STEPS, Steps } from "@/inngest/steps";
 import { callerOf } from "@/lib/accounts/authenticate";
 import { firstOperator } from "@/lib/accounts/first-operator";
 import { saveGroup } from "@/lib/accounts/groups";
@@ -32,6 +32,7 @@ beforeAll(async () => {
     ...storage.env,
     TELM_ENCRYPTION_KEY: ENCRYPTION_KEY,
     TELM_ALLOW_NETWORKS: "127.0.0.0/8",
+    TELM_TIMEOUT: "1m",
     TELM_RETRY_SCHEDULE: Array(5).fill(`${RETRY_MS}ms`).join(),
   });
   const client = new Inngest({ id: "test", isDev: true, baseUrl: new URL(eventApi.url).origin, checkpointing: false });
@@ -171,4 +172,32 @@ test("the upkeep function finishes a job that takes several slices", async () =>
   expect((await statuses()).length).toBeLessThan(900);
   await run(functions.upkeep, {});
   expect(await statuses()).toEqual(Array(900).fill("cancelled"));
+});
+
+test("steps that hang give their workers back, and lose neither a request nor a retry", async () => {
+  const { service, caller, requests } = shared;
+  const steps = new Steps(service, requests, true);
+  onTestFinished(() => steps.stop());
+  const groupId = shared.nextGroupId--;
+  const hanging = await receiverForTest(() => {});
+  await saveGroup(service, caller, groupId, { title: "Gophers" });
+  const fields = { url: hanging.url, events: ["user.joined"], group_ids: [groupId] };
+  for (let made = 0; made < 80; made++) await createEndpoint(service, caller, fields);
+  await publishEvents(service, caller, toDocument(joined(groupId)));
+  const serials = (await service.db.waitingDelivery.findMany({ where: { groupId } })).map((row) => row.endpointSerial);
+  shared.eventApi.requests.length = 0;
+
+  const ended = new Map();
+  for (const serial of serials) void steps.attempt(serial, 1, 1).then((step) => ended.set(serial, step));
+  await expect.poll(() => hanging.requests).toHaveLength(80);
+  expect(ended.size).toBe(80 - MOST_WAITING_STEPS);
+
+  // Each retry is either in its step's result or handed to a new run.
+  hanging.server.closeAllConnections();
+  const retried = () =>
+    [
+      ...[...ended].map(([endpoint, { appointments }]) => ({ endpoint, appointments })),
+      ...sentEvents().map(({ data }) => data),
+    ].flatMap(({ endpoint, appointments }) => (appointments?.[0]?.attempt === 2 ? endpoint : []));
+  await expect.poll(() => retried().sort()).toEqual(serials.toSorted());
 });
