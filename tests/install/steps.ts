@@ -1,10 +1,8 @@
-// Each way to get the product, from a repository that holds the working tree's files.
+// What a user does to get the product and see it work.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect } from "vitest";
 import { verify } from "@/lib/protocol/verify";
 import { folderForTest, processForTest } from "../cli/process";
 import { apiClient } from "../support/api";
@@ -13,9 +11,8 @@ import { freePort } from "../support/ports";
 import { receiverForTest } from "../support/scene";
 import { OPERATOR_KEY } from "../support/service";
 
-const BUILD_MS = 800_000;
-const repository = mkdtempSync(join(tmpdir(), "telm-repository-"));
-const git = (cwd, ...args) => String(execFileSync("git", args, { cwd }));
+export const BUILD_MS = 800_000;
+export const git = (cwd, ...args) => String(execFileSync("git", args, { cwd }));
 
 /** A user's shell has none of what npm and the test runner have set. The registry's settings stay. */
 const SHELL = {
@@ -30,22 +27,24 @@ const SHELL = {
   npm_config_update_notifier: "false",
 };
 
-beforeAll(() => {
+/** A repository with one commit of the working tree's files, and so what a fresh clone holds. */
+export function repositoryForTest() {
+  const repository = folderForTest();
   const files = git(".", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
   for (const file of files.filter(existsSync)) cpSync(file, join(repository, file));
   git(repository, "init", "--quiet");
   git(repository, "add", ".");
   git(repository, "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message=Test");
-});
-afterAll(() => rmSync(repository, { recursive: true }));
+  return repository;
+}
 
-async function run(cwd, command, ...args) {
+export async function run(cwd, command, ...args) {
   const running = processForTest(command, args, { cwd, env: SHELL });
   expect(await running.exited, running.stdout + running.stderr).toBe(0);
   return running;
 }
 
-async function serve(cwd, command, ...args) {
+export async function serve(cwd, command, ...args) {
   const port = await freePort();
   const env = { ...SHELL, PORT: port, TELM_OPERATOR_KEY: OPERATOR_KEY, TELM_ALLOW_NETWORKS: "127.0.0.0/8" };
   const running = processForTest(command, args, { cwd, env });
@@ -69,7 +68,7 @@ async function signedInCookie({ url, operator }) {
   return cookiesOf(await fetch(`${url}/api/auth/callback/credentials`, init));
 }
 
-async function expectWorking(service) {
+export async function expectWorking(service) {
   const headers = { cookie: await signedInCookie(service) };
   const page = await (await fetch(`${service.url}/endpoints`, { headers })).text();
   expect(page).toContain("<title>Endpoints");
@@ -85,7 +84,7 @@ async function expectWorking(service) {
   expect(verify(receiver.requests[0].raw, receiver.requests[0].headers, secret).type).toBe("user.joined");
 }
 
-async function expectInstallable(source) {
+export async function expectInstallable(source) {
   const folder = folderForTest();
   await run(folder, "npm", "install", "--prefix=.", source);
   const service = await serve(folder, "npx", "--no", "telm-webhooks");
@@ -109,43 +108,3 @@ async function expectInstallable(source) {
   await run(folder, process.execPath, compiler, "--strict", "--module", "nodenext", "receiver.mts");
   await run(folder, process.execPath, "receiver.mjs");
 }
-
-function edit(file, before, after) {
-  const content = readFileSync(file, "utf8");
-  expect(content).toContain(before);
-  writeFileSync(file, content.replace(before, after));
-}
-
-async function expectReloading(clone) {
-  const service = await serve(clone, "npm", "run", "dev");
-  const text = async (path) => (await fetch(service.url + path)).text();
-  const patience = { timeout: BUILD_MS, interval: 500 };
-  expect(await text("/sign-in")).not.toContain("Edited page");
-  edit(join(clone, "app/layout.tsx"), "<body>", "<body>Edited page");
-  await expect.poll(() => text("/sign-in"), patience).toContain("Edited page");
-  edit(join(clone, "lib/accounts/authenticate.ts"), "Send an API key", "Edited code");
-  await expect.poll(() => text("/api/v1/groups"), patience).toContain("Edited code");
-  service.child.kill("SIGTERM");
-  expect(await service.exited).toBe(0);
-}
-
-test("a fresh clone starts, stops, packs and reloads", async () => {
-  const clone = folderForTest();
-  git(clone, "clone", "--quiet", repository, ".");
-  const first = await serve(clone, "npm", "start");
-  await expectWorking(first);
-  first.child.kill("SIGTERM");
-  expect(await first.exited).toBe(0);
-
-  const later = await serve(clone, "npm", "start");
-  expect(later.stderr).not.toContain("…");
-  // A terminal sends Ctrl+C to the whole group.
-  later.signalGroup("SIGINT");
-  expect(await later.exited).toBe(0);
-
-  const [{ filename }] = JSON.parse((await run(clone, "npm", "pack", "--json")).stdout);
-  await Promise.all([expectInstallable(join(clone, filename)), expectReloading(clone)]);
-  expect(git(clone, "diff", "--name-only")).toBe("app/layout.tsx\nlib/accounts/authenticate.ts\n");
-});
-
-test("the package installs from a git URL", () => expectInstallable(`git+${pathToFileURL(repository)}`));
