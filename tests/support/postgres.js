@@ -7,7 +7,7 @@ import { freePort } from "./ports.js";
 const DEBIAN_VERSIONS = "/usr/lib/postgresql";
 
 /** Debian keeps PostgreSQL's programs off PATH. */
-export function postgresProgram(name) {
+function postgresProgram(name) {
   const newest = existsSync(DEBIAN_VERSIONS) && readdirSync(DEBIAN_VERSIONS).sort().at(-1);
   return newest ? join(DEBIAN_VERSIONS, newest, "bin", name) : name;
 }
