@@ -176,7 +176,9 @@ test("every page runs under its content security policy and shows no secret", as
 
 test("a server action refuses strangers and other admins, and works for whoever is entitled", async () => {
   const actions = serverActions();
-  const names = removalsLast(Object.keys(actions).filter((name) => !PUBLIC_ACTIONS.includes(name)));
+  const guarded = Object.keys(actions).filter((name) => !PUBLIC_ACTIONS.includes(name));
+  // The receiver echoes its first secrets, which the service can mask only until they are replaced.
+  const names = removalsLast(guarded.toSorted((a, b) => a.includes("Secret") - b.includes("Secret")));
   expect(
     names.filter((name) => !(name in ARGUMENTS)),
     "ARGUMENTS must list every action",

@@ -127,6 +127,8 @@ test("guesses are throttled alike for any address, and lock out no browser that 
   const [usual, guesser] = [await newClient(), await newClient()];
   await signIn(usual, site, account.email);
   const { cookies } = await usual.request.storageState();
+  // Guesses made together would each be given a CSRF cookie, and all but one be refused before they were counted.
+  await guesser.request.get("/api/auth/csrf");
   const answers = [];
   for (const email of [account.email, "nobody@example.com"]) {
     await page.goto("/sign-in");

@@ -187,5 +187,5 @@ test("an operator sees every endpoint's health but not its path, and the system'
   }
 
   await page.getByRole("tab", { name: "System" }).click();
-  await expect(page.getByRole("tabpanel")).toHaveText(/PostgreSQL \d+.*Storing events.*Built-in timerReachable/);
+  await expect(page.getByRole("tabpanel")).toHaveText(/PostgreSQL \d+.*Storing events.*Built-in timer Reachable/);
 });
