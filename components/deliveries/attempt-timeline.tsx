@@ -1,4 +1,4 @@
-import { ChevronDown } from "lucide-react";
+import { ChevronDown, ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { SentMessage } from "@/components/chat/sent-message";
@@ -28,8 +28,7 @@ function AttemptDetails({ attempt, body }: { attempt: Attempt; body: string }): 
     url: attempt.url,
     address: attempt.address,
   };
-  const blocks = {
-    responseBody: attempt.response_body,
+  const headers = {
     responseHeaders: headerLines(attempt.response_headers ?? {}),
     requestHeaders: headerLines(attempt.request_headers),
   };
@@ -46,10 +45,20 @@ function AttemptDetails({ attempt, body }: { attempt: Attempt; body: string }): 
         )}
       </DescriptionList>
       {attempt.chat && <SentMessage chat={attempt.chat} />}
-      {Object.entries(blocks).map(
-        ([name, code]) => code && <CodeBlock key={name} wrap label={t(name as keyof typeof blocks)} code={code} />,
+      {attempt.response_body && <CodeBlock wrap label={t("responseBody")} code={attempt.response_body} />}
+      {(headers.responseHeaders || headers.requestHeaders) && (
+        // Folded, or they would push the earlier attempts out of sight.
+        <details className="group/headers space-y-3 not-open:space-y-0">
+          <summary className="flex min-h-6 w-fit list-none items-center gap-1 rounded-sm font-medium">
+            <ChevronRight aria-hidden className="size-4 text-muted group-open/headers:rotate-90" />
+            {t("headers")}
+          </summary>
+          {Object.entries(headers).map(
+            ([name, code]) => code && <CodeBlock key={name} wrap label={t(name as keyof typeof headers)} code={code} />,
+          )}
+        </details>
       )}
-      {attempt.url && blocks.requestHeaders && (
+      {attempt.url && headers.requestHeaders && (
         <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
           <CopyButton label={t("curl")} value={curlCommand(attempt.url, attempt.request_headers, body)} />
           <p className="flex-1 basis-56 text-xs text-muted">{t("curlHint")}</p>

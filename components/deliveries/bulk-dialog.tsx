@@ -86,6 +86,7 @@ export function BulkDialog({ kind, action, input, onClose, children }: BulkDialo
       open
       onClose={() => onClose(false)}
       title={t("title")}
+      description={t("description")}
       confirmLabel={t("confirm", { count: count ?? 0 })}
       disabledReason={count ? undefined : summary}
       pending={start.isPending}

@@ -2,6 +2,7 @@ import Link from "next/link";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { STATUS_TONES } from "@/components/endpoints/status-badge";
+import { eventsHref } from "@/components/events/address";
 import { Alert } from "@/components/ui/alert";
 import { CodeBlock } from "@/components/ui/code-block";
 import { DescriptionItem, DescriptionList } from "@/components/ui/description-list";
@@ -10,7 +11,7 @@ import { Time } from "@/components/ui/time";
 import type { DeliveryView } from "@/lib/history/deliveries";
 import { logAddress } from "./address";
 import { AttemptTimeline } from "./attempt-timeline";
-import { memberName } from "./log-table";
+import { memberName } from "./subject";
 
 /** Did it arrive, why not, and what to do. */
 function Outcome({ delivery }: { delivery: DeliveryView }): ReactNode {
@@ -65,7 +66,11 @@ export function DeliveryDetails({
           <>
             <DescriptionItem label={t("filters.group_id")}>{delivery.group_title ?? delivery.group_id}</DescriptionItem>
             <DescriptionItem label={t("member")}>
-              <Link prefetch={false} className="link" href={logAddress({ q: String(userId ?? username) })}>
+              <Link
+                prefetch={false}
+                className="link"
+                href={userId === null ? logAddress({ q: `${username}` }) : eventsHref({ user_id: String(userId) })}
+              >
                 <bdi>{memberName(delivery)}</bdi>
               </Link>{" "}
               <span className="text-muted">
@@ -81,9 +86,13 @@ export function DeliveryDetails({
           </DescriptionItem>
         )}
         <DescriptionItem label={t("filters.event_id")}>
-          <Link prefetch={false} className="link font-mono text-code" href={logAddress({ event_id: eventId })}>
-            {eventId}
-          </Link>
+          {test ? (
+            <code className="text-code">{eventId}</code>
+          ) : (
+            <Link prefetch={false} className="link font-mono text-code" href={eventsHref({ event: eventId })}>
+              {eventId}
+            </Link>
+          )}
         </DescriptionItem>
         <DescriptionItem label={t("when")}>
           <Time value={delivery.created_at} format="full" />
@@ -94,6 +103,7 @@ export function DeliveryDetails({
         <AttemptTimeline delivery={delivery} />
       </section>
       <CodeBlock
+        json
         wrap
         label={isChat ? chat("event") : t("attempt.requestBody")}
         code={indentJson(delivery.body)}

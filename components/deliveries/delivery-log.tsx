@@ -24,12 +24,20 @@ import { ReplayDialog } from "./replay-dialog";
 import { type Filters, useFilters } from "./use-filters";
 import { type LiveLog, rowElement, useLiveLog } from "./use-live-log";
 
+const EXPORT_FORMATS = { csv: "CSV", jsonl: "JSON Lines" };
+
 function ExportLinks({ filters }: { filters: Filters }): ReactNode {
   const t = useTranslations("deliveries.export");
-  return (["csv", "jsonl"] as const).map((format) => (
-    <a key={format} download href={readUrl("/deliveries/export", { ...filters, format })} className={buttonStyles({})}>
+  return Object.entries(EXPORT_FORMATS).map(([format, name]) => (
+    <a
+      key={format}
+      download
+      aria-label={t("label", { format: name })}
+      href={readUrl("/deliveries/export", { ...filters, format })}
+      className={buttonStyles({ size: "sm" })}
+    >
       <Download aria-hidden />
-      {t(format)}
+      {name}
     </a>
   ));
 }

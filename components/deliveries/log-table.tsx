@@ -6,14 +6,11 @@ import { Table, TableBody, TableCell, TableHead, TableHeaderCell, TableRow, Tabl
 import { Time } from "@/components/ui/time";
 import type { DeliverySummary } from "@/lib/history/deliveries";
 import { logAddress } from "./address";
+import { Subject } from "./subject";
 import type { Filters } from "./use-filters";
 
 /** As many as one replay takes by id. */
 const MOST_SELECTED = 1000;
-
-export function memberName({ user_name: name, username, user_id: id }: DeliverySummary): string {
-  return name ?? (username ? `@${username}` : String(id ?? ""));
-}
 
 /** Each line is cut to fit, so that a row keeps its height whatever happens to it. */
 function Lines({ first, second }: { first: ReactNode; second: ReactNode }): ReactNode {
@@ -70,7 +67,7 @@ export function LogTable({
           {t("route")}
         </TableHeaderCell>
         <TableHeaderCell className="w-30 sm:w-40">{t("status")}</TableHeaderCell>
-        <TableHeaderCell hideBelow="sm" className="w-44">
+        <TableHeaderCell hideBelow="sm" className="w-40">
           {t("when")}
         </TableHeaderCell>
       </TableHead>
@@ -102,28 +99,20 @@ export function LogTable({
                     {types(`${row.type}.name`)}
                   </TableRowLink>
                 }
-                second={
-                  <>
-                    <bdi className="text-ink">{row.test ? t("test") : memberName(row)}</bdi>
-                    {row.snippet && " · "}
-                    <bdi>{row.snippet}</bdi>
-                  </>
-                }
+                second={<Subject delivery={row} />}
               />
+              <div className="h-4.5 truncate text-xs leading-4.5 text-muted lg:hidden">
+                {endpointNames.get(row.endpoint_id)}
+              </div>
             </TableCell>
             <TableCell hideBelow="lg">
               <Lines first={endpointNames.get(row.endpoint_id)} second={row.group_title ?? row.group_id} />
             </TableCell>
             <TableCell>
-              <Lines
-                first={<StatusBadge delivery={row} />}
-                second={
-                  <>
-                    <span className="max-sm:hidden">{outcome(row)}</span>
-                    <Time value={row.created_at} className="pointer-events-none sm:hidden" />
-                  </>
-                }
-              />
+              <Lines first={<StatusBadge delivery={row} />} second={outcome(row)} />
+              <div className="pointer-events-none h-4.5 truncate text-xs leading-4.5 text-muted sm:hidden">
+                <Time value={row.created_at} />
+              </div>
             </TableCell>
             <TableCell hideBelow="sm" className="truncate text-muted">
               <Time value={row.created_at} />

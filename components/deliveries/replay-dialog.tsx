@@ -27,7 +27,6 @@ export function ReplayDialog({ filters, selection, onClose }: ReplayDialogProps)
       input={isSelection ? { ids: selection.map(({ id }) => id) } : { ...filters, status }}
       onClose={onClose}
     >
-      <p className="text-muted">{t("description")}</p>
       {!isSelection && !filters.status && (
         <Fieldset label={t("which")}>
           {(["failed", "any"] as const).map((value) => (

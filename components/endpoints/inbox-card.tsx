@@ -36,7 +36,7 @@ function SignedRequest({ id }: { id: string }): ReactNode {
         return (
           <div className="space-y-3 px-4 pb-4 sm:px-5">
             {headers.length > 0 && <CodeBlock wrap label={t("inbox.headers")} code={headers.join("\n")} />}
-            <CodeBlock wrap label={t("inbox.body")} code={indentJson(body)} copyValue={body} />
+            <CodeBlock json wrap label={t("inbox.body")} code={indentJson(body)} copyValue={body} />
             <Link href={`/deliveries/${id}`} prefetch={false} className="link inline-block">
               {t("test.open")}
             </Link>

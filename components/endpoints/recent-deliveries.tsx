@@ -1,6 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Table, TableBody, TableCell, TableColumns, TableRow, TableRowLink } from "@/components/ui/table";
+import { Subject } from "@/components/deliveries/subject";
+import { Table, TableBody, TableCell, TableHead, TableHeaderCell, TableRow, TableRowLink } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { EndpointView } from "@/lib/endpoints/view";
 import { LatestCard } from "./latest-card";
@@ -13,17 +14,30 @@ export function RecentDeliveries({ endpoint }: { endpoint: EndpointView }): Reac
     <LatestCard endpointId={endpoint.id} title={t("title")}>
       {(deliveries) => (
         <Table label={t("title")} stacked={false}>
-          <TableColumns names={[t("event"), t("status"), t("when")]} />
+          <TableHead>
+            <TableHeaderCell>{t("event")}</TableHeaderCell>
+            <TableHeaderCell>{t("status")}</TableHeaderCell>
+            <TableHeaderCell hideBelow="sm">{t("when")}</TableHeaderCell>
+          </TableHead>
           <TableBody>
             {deliveries.map((delivery) => (
               <TableRow key={delivery.id}>
-                <TableCell>
-                  <TableRowLink href={`/deliveries/${delivery.id}`}>{types(`${delivery.type}.name`)}</TableRowLink>
+                <TableCell className="w-full max-w-0 truncate">
+                  <TableRowLink className="-outline-offset-2" href={`/deliveries/${delivery.id}`}>
+                    {types(`${delivery.type}.name`)}
+                  </TableRowLink>
+                  <p className="truncate text-xs text-muted">
+                    <Subject delivery={delivery} />
+                  </p>
                 </TableCell>
                 <TableCell>
                   <StatusBadge delivery={delivery} />
+                  <Time
+                    value={delivery.created_at}
+                    className="pointer-events-none block text-xs text-muted sm:hidden"
+                  />
                 </TableCell>
-                <TableCell className="text-muted">
+                <TableCell hideBelow="sm" className="min-w-36 text-muted">
                   <Time value={delivery.created_at} />
                 </TableCell>
               </TableRow>

@@ -62,7 +62,7 @@ function Details({ event }: { event: EventDetail }): ReactNode {
         <h3 className="mb-2 font-semibold">{t("drawer.endpoints")}</h3>
         <Outcomes endpoints={event.endpoints} />
       </section>
-      <CodeBlock label={t("drawer.data")} code={indentJson(event.data_text)} copyValue={event.data_text} wrap />
+      <CodeBlock json label={t("drawer.data")} code={indentJson(event.data_text)} copyValue={event.data_text} wrap />
     </div>
   );
 }

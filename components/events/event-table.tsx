@@ -1,7 +1,7 @@
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Table, TableBody, TableCell, TableColumns, TableRow, TableRowLink } from "@/components/ui/table";
+import { Table, TableBody, TableCell, TableHead, TableHeaderCell, TableRow, TableRowLink } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { EventSummary } from "@/lib/history/events/browse";
 import { eventsHref, useEventsAddress } from "./address";
@@ -12,7 +12,7 @@ function OutcomeCounts({ deliveries }: Pick<EventSummary, "deliveries">): ReactN
   const t = useTranslations("events");
   if (deliveries.length === 0) return <span className="text-muted">{t("noDelivery")}</span>;
   return (
-    <span className="flex flex-wrap gap-1 max-sm:justify-end xl:min-w-40">
+    <span className="flex flex-wrap gap-1 xl:min-w-40">
       {(Object.keys(OUTCOME_TONES) as Outcome[]).map((outcome) => {
         const count = deliveries.filter((delivery) => delivery.outcome === outcome).length;
         return count > 0 && <OutcomeBadge key={outcome} outcome={outcome} count={count} />;
@@ -49,12 +49,18 @@ export function EventTable({ events }: { events: EventSummary[] }): ReactNode {
   const types = useTranslations("eventTypes");
   const [address] = useEventsAddress();
   return (
-    <Table label={t("title")}>
-      <TableColumns names={[t("event"), t("member"), t("group"), t("deliveries"), t("when")]} />
+    <Table label={t("title")} stacked={false}>
+      <TableHead>
+        <TableHeaderCell>{t("event")}</TableHeaderCell>
+        <TableHeaderCell hideBelow="md">{t("member")}</TableHeaderCell>
+        <TableHeaderCell hideBelow="md">{t("group")}</TableHeaderCell>
+        <TableHeaderCell>{t("deliveries")}</TableHeaderCell>
+        <TableHeaderCell hideBelow="md">{t("when")}</TableHeaderCell>
+      </TableHead>
       <TableBody>
         {events.map((event) => (
           <TableRow key={event.id} selected={event.id === address.event}>
-            <TableCell className="sm:w-1/4">
+            <TableCell className="w-2/3 md:w-1/4">
               <div className="flex items-center gap-3">
                 <TypeMark type={event.type} />
                 <div className="min-w-0">
@@ -62,19 +68,27 @@ export function EventTable({ events }: { events: EventSummary[] }): ReactNode {
                     {types(`${event.type}.name`)}
                   </TableRowLink>
                   <p className="line-clamp-1 text-xs text-muted wrap-anywhere">{excerptOf(event)}</p>
+                  <p className="line-clamp-1 text-xs text-muted wrap-anywhere md:hidden">
+                    <bdi className="text-ink">{memberOf(event).name ?? t("unnamedMember")}</bdi> ·{" "}
+                    <bdi>{groupName(event)}</bdi>
+                  </p>
                 </div>
               </div>
             </TableCell>
-            <TableCell label={t("member")} className="max-sm:[&_a]:ml-auto">
+            <TableCell hideBelow="md">
               <MemberLink event={event} />
             </TableCell>
-            <TableCell label={t("group")}>
+            <TableCell hideBelow="md">
               <span className="line-clamp-2 wrap-anywhere">{groupName(event)}</span>
             </TableCell>
-            <TableCell label={t("deliveries")}>
+            <TableCell>
               <OutcomeCounts deliveries={event.deliveries} />
+              <Time
+                value={event.created_at}
+                className="pointer-events-none mt-0.5 block text-xs text-muted md:hidden"
+              />
             </TableCell>
-            <TableCell label={t("when")} className="text-muted">
+            <TableCell hideBelow="md" className="text-muted">
               <Time value={event.created_at} />
             </TableCell>
           </TableRow>

@@ -23,7 +23,7 @@ function ChoiceFilter({ name, options, error }: ChoiceProps): ReactNode {
   const unlisted: ChoiceProps["options"] =
     chosen && !options.some(([value]) => value === chosen) ? [[chosen, chosen]] : [];
   return (
-    <Field label={t(`${name}.label`)} error={fieldError(error, name)}>
+    <Field hideLabel label={t(`${name}.label`)} error={fieldError(error, name)}>
       <Select value={chosen} onChange={(event) => setAddress({ [name]: event.target.value || null })}>
         <option value="">{t(`${name}.any`)}</option>
         {[...unlisted, ...options].map(([value, label]) => (
@@ -49,10 +49,11 @@ export function Filters({ error }: { error: unknown }): ReactNode {
   }
 
   return (
-    <search className="mb-4 grid grid-cols-2 items-start gap-3 sm:grid-cols-3">
+    <search className="mb-4 grid grid-cols-2 items-start gap-2 sm:grid-cols-3">
       <ChoiceFilter name="type" error={error} options={EVENT_TYPES.map((type) => [type, types(`${type}.name`)])} />
       <ChoiceFilter name="group_id" error={error} options={groups} />
       <Field
+        hideLabel
         label={t("member.label")}
         error={fieldError(error, "user_id") && t("member.invalid")}
         className="max-sm:col-span-2"

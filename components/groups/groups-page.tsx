@@ -1,6 +1,7 @@
 "use client";
 
 import { Plus, UsersRound } from "lucide-react";
+import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { PagedView } from "@/components/data/paged-view";
@@ -8,7 +9,6 @@ import { usePages } from "@/components/data/use-read";
 import { BotProblem } from "@/components/telegram/bot-problem";
 import { BotStanding } from "@/components/telegram/bot-standing";
 import { Button } from "@/components/ui/button";
-import { ButtonLink } from "@/components/ui/button-link";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
@@ -30,7 +30,14 @@ function GroupRow({ group, start }: { group: GroupView; start: (task: Task) => v
   return (
     <TableRow>
       <TableCell className="wrap-anywhere">
-        <p className={group.title ? "font-medium" : "text-muted"}>{group.title ?? t("untitled")}</p>
+        <Link
+          prefetch={false}
+          href={`/events?group_id=${group.id}`}
+          title={t("events")}
+          className="block w-fit font-medium link"
+        >
+          {group.title ?? t("untitled")}
+        </Link>
         <code className="text-xs text-muted select-all">{group.id}</code>
         <BotStanding groupId={group.id} />
       </TableCell>
@@ -39,17 +46,15 @@ function GroupRow({ group, start }: { group: GroupView; start: (task: Task) => v
           {t("adminNames", { count: admins.length, first: admins[0]?.email ?? "" })}
         </TableCell>
       )}
-      <TableActions>
-        {admins &&
-          ROW_TASKS.map((kind) => (
+      {admins && (
+        <TableActions>
+          {ROW_TASKS.map((kind) => (
             <Button key={kind} size="sm" onClick={() => start({ kind, group })}>
               {t(kind)}
             </Button>
           ))}
-        <ButtonLink size="sm" prefetch={false} href={`/events?group_id=${group.id}`}>
-          {t("events")}
-        </ButtonLink>
-      </TableActions>
+        </TableActions>
+      )}
     </TableRow>
   );
 }
@@ -79,7 +84,7 @@ export function GroupsPage({ isOperator }: { isOperator: boolean }): ReactNode {
         <PagedView query={query} empty={empty}>
           {(groups) => (
             <Table label={t("title")}>
-              <TableColumns names={isOperator ? [t("group"), t("admins")] : [t("group")]} actions />
+              <TableColumns names={isOperator ? [t("group"), t("admins")] : [t("group")]} actions={isOperator} />
               <TableBody>
                 {groups.map((group) => (
                   <GroupRow key={group.id} group={group} start={setTask} />

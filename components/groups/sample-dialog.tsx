@@ -55,6 +55,8 @@ export function SampleDialog({ group, onClose }: { group: GroupView; onClose: ()
         </Select>
       </Field>
       <CodeBlock
+        json
+        wrap
         label={`POST /api/v1/${sample === "verdict" ? "verdicts" : "events"}`}
         code={JSON.stringify(body, null, 2)}
       />

@@ -1,5 +1,6 @@
 import { useLocale } from "next-intl";
 import { useMemo } from "react";
+import { regionalLocale } from "@/components/ui/regional-locale";
 
 const NO_VALUE = "–";
 
@@ -26,8 +27,8 @@ export function useFigures(bucketSeconds: number): Figures {
   return useMemo(() => {
     const time = { hour: "numeric", minute: "2-digit" } as const;
     const day = { day: "numeric", month: "short" } as const;
-    const ticks = new Intl.DateTimeFormat(locale, bucketSeconds > 3600 ? day : time);
-    const spans = new Intl.DateTimeFormat(locale, { ...day, ...time });
+    const ticks = new Intl.DateTimeFormat(regionalLocale(locale), bucketSeconds > 3600 ? day : time);
+    const spans = new Intl.DateTimeFormat(regionalLocale(locale), { ...day, ...time });
     // Rounded down, so that a rate with any failure in it never reads 100%.
     const shares = new Intl.NumberFormat(locale, { style: "percent", maximumFractionDigits: 1, roundingMode: "floor" });
     return {

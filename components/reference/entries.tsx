@@ -81,7 +81,7 @@ export function Body({ title, content = {}, api, markRequired }: BodyProps): Rea
   return (
     <Part title={title} schema={schema}>
       <Fields rows={fieldRows(shown)} markRequired={markRequired} />
-      {example !== undefined && <CodeBlock label={t("example")} code={JSON.stringify(example, null, 2)} />}
+      {example !== undefined && <CodeBlock json label={t("example")} code={JSON.stringify(example, null, 2)} />}
     </Part>
   );
 }

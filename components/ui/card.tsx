@@ -17,7 +17,7 @@ export function Card({ title, description, actions, footer, flush, className, ch
     <section className={clsx("min-w-0 overflow-clip rounded-xl border bg-surface shadow-card", className)}>
       {title && (
         <div className="flex flex-wrap items-center justify-between gap-3 px-4 py-3.5 not-last:border-b sm:px-5">
-          <div className="min-w-0 flex-1 basis-48 wrap-anywhere">
+          <div className={clsx("min-w-0 grow wrap-anywhere", description && "basis-48")}>
             <h2 className="font-semibold">{title}</h2>
             {description && <p className="mt-0.5 text-code text-muted">{description}</p>}
           </div>

@@ -2,18 +2,28 @@ import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CopyButton } from "./copy-button";
+import { JsonText } from "./json-text";
 
 interface CodeBlockProps {
   label: string;
   code: string;
   /** What to copy when it differs from what is shown, such as the exact bytes of indented JSON. */
   copyValue?: string;
+  json?: boolean;
   wrap?: boolean;
   actions?: ReactNode;
   className?: string;
 }
 
-export function CodeBlock({ label, code, copyValue = code, wrap, actions, className }: CodeBlockProps): ReactNode {
+export function CodeBlock({
+  label,
+  code,
+  copyValue = code,
+  json,
+  wrap,
+  actions,
+  className,
+}: CodeBlockProps): ReactNode {
   const t = useTranslations("common");
   return (
     <figure
@@ -35,7 +45,7 @@ export function CodeBlock({ label, code, copyValue = code, wrap, actions, classN
           wrap && "whitespace-pre-wrap wrap-anywhere",
         )}
       >
-        <code>{code}</code>
+        <code>{json ? <JsonText json={code} /> : code}</code>
       </pre>
     </figure>
   );

@@ -1,3 +1,5 @@
+import { regionalLocale } from "./regional-locale";
+
 const UNIT_SECONDS: [Intl.RelativeTimeFormatUnit, number][] = [
   ["year", 31_536_000],
   ["month", 2_592_000],
@@ -22,7 +24,7 @@ function perLocale<Formatter>(create: (locale: string) => Formatter): (locale: s
 }
 
 const localFormatter = perLocale(
-  (locale) => new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "medium" }),
+  (locale) => new Intl.DateTimeFormat(regionalLocale(locale), { dateStyle: "medium", timeStyle: "medium" }),
 );
 const relativeFormatter = perLocale((locale) => new Intl.RelativeTimeFormat(locale, { numeric: "auto" }));
 const countingFormatter = perLocale((locale) => new Intl.RelativeTimeFormat(locale));

@@ -22,16 +22,14 @@ export function PageHeader({ title, description, badge, actions, back }: PageHea
           {back.label}
         </Link>
       )}
-      <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
-        <div className="min-w-0 flex-1 basis-64 wrap-anywhere">
-          <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-            <h1 className="text-xl font-semibold tracking-tight sm:text-2xl">{title}</h1>
-            {badge}
-          </div>
-          {description && <div className="mt-1 max-w-2xl text-muted">{description}</div>}
+      <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-2">
+        <div className="flex min-h-9 min-w-0 flex-wrap items-center gap-x-3 gap-y-1 wrap-anywhere sm:flex-1">
+          <h1 className="text-xl font-semibold tracking-tight sm:text-2xl">{title}</h1>
+          {badge}
         </div>
         {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
       </div>
+      {description && <div className="mt-1.5 max-w-2xl text-muted wrap-anywhere">{description}</div>}
     </header>
   );
 }

@@ -41,8 +41,9 @@ export function Tabs<Value extends string>({ label, tabs, value, onChange }: Tab
         role="tablist"
         aria-label={label}
         onKeyDown={handleKeyDown}
-        // Wrapped, because tabs scrolled off a phone's edge leave no sign of themselves.
-        className="flex flex-wrap gap-x-1 shadow-[inset_0_-1px_var(--color-line)]"
+        // Wrapped, because tabs scrolled off a phone's edge leave no sign of themselves. There they are pills,
+        // since an underline between two rows could belong to either.
+        className="flex flex-wrap gap-1.5 sm:gap-x-1 sm:gap-y-0 sm:shadow-[inset_0_-1px_var(--color-line)]"
       >
         {tabs.map((tab, index) => (
           <button
@@ -54,7 +55,7 @@ export function Tabs<Value extends string>({ label, tabs, value, onChange }: Tab
             aria-controls={`${id}-panel`}
             tabIndex={index === selected ? 0 : -1}
             onClick={() => select(index)}
-            className="flex h-10 shrink-0 items-center gap-2 rounded-t-md border-b-2 border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+            className="flex h-9 shrink-0 items-center gap-2 px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink max-sm:rounded-lg max-sm:border max-sm:text-code max-sm:aria-selected:bg-accent-soft sm:h-10 sm:rounded-t-md sm:border-b-2 sm:not-aria-selected:border-transparent"
           >
             {tab.label}
           </button>

@@ -21,6 +21,20 @@ test("the sign-in page passes axe in both themes", async ({ page }) => {
   await check(page);
 });
 
+test("the overview, the log and the events pass axe in both themes", async ({ page, admin, service, receiver }) => {
+  receiver.answer = 500;
+  await createEndpoint(admin, { url: receiver.url });
+  await service.operator.post("/verdicts", verdict(admin.groupId));
+  const failed = async () => (await admin.get("/deliveries?status=failed")).data;
+  await expect.poll(failed).toHaveLength(2);
+  const [{ id, event_id: eventId }] = await failed();
+
+  for (const path of ["/", "/deliveries", `/deliveries/${id}`, "/events", `/events?event=${eventId}`]) {
+    await open(page, path);
+    await check(page);
+  }
+});
+
 test("endpoints, groups and settings pass axe in both themes", async ({ page, operator, service, receiver }) => {
   test.slow();
   const groupId = await createGroup(service);

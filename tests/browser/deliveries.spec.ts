@@ -31,6 +31,7 @@ test("a failed delivery shows why, copies as curl, and is replayed", async ({ pa
   await expect(drawer.getByRole("alert")).toContainText("The receiver failed while handling the request. Look in");
   await expect(drawer.getByRole("listitem")).toHaveCount(6);
   const newest = drawer.getByRole("listitem").first();
+  await newest.getByText("Request and response headers").click();
   for (const shown of [
     "Attempt 6",
     "HTTP 500",
@@ -39,7 +40,7 @@ test("a failed delivery shows why, copies as curl, and is replayed", async ({ pa
     "x-trace: t-1",
     "X-Telm-Attempt: 6",
   ]) {
-    await expect(newest).toContainText(shown);
+    await expect(newest).toContainText(shown, { useInnerText: true });
   }
   await expectAccessible(page);
 
@@ -59,6 +60,44 @@ test("a failed delivery shows why, copies as curl, and is replayed", async ({ pa
   await page.keyboard.press("Escape");
   await expect(page).toHaveURL("/deliveries");
   await expect(rowsOf(page)).toContainText(["Delivered"]);
+});
+
+test("the log's page needs at most 250 kB of compressed JavaScript", async ({ page, admin }) => {
+  const endpoint = await createEndpoint(admin, { kind: "inbox" });
+  await admin.post(`/endpoints/${endpoint.id}/test`);
+  await page.goto("/deliveries");
+  await rowsOf(page).getByRole("link").click();
+  await expect(page.getByRole("figure", { name: "Request body" })).toBeVisible();
+  const bytes = await page.evaluate(() =>
+    performance
+      .getEntriesByType("resource")
+      .filter(({ name }) => new URL(name).pathname.endsWith(".js"))
+      .reduce((total, { encodedBodySize }) => total + encodedBodySize, 0),
+  );
+  console.log(`The log's page loaded ${Math.round(bytes / 1000)} kB of JavaScript.`);
+  expect(bytes).toBeGreaterThan(0);
+  expect(bytes).toBeLessThanOrEqual(250_000);
+});
+
+test.describe("in Kuala Lumpur", () => {
+  test.use({ locale: "en-MY", timezoneId: "Asia/Kuala_Lumpur" });
+
+  test("a delivery has the local time beside UTC, and leads to its event", async ({ page, service, admin }) => {
+    await createEndpoint(admin, { kind: "inbox" });
+    await service.operator.post("/events", joined(admin.groupId));
+    const [{ id, event_id: eventId, created_at: createdAt }] = await settled(admin, "succeeded", 1);
+    const local = new Date(Date.parse(createdAt) + 8 * 3_600_000);
+    const clock = `${local.getUTCHours() % 12 || 12}${createdAt.slice(13, 19)}`;
+
+    await page.goto(`/deliveries/${id}`);
+    const drawer = page.getByRole("dialog");
+    await expect(drawer.locator("time").first()).toHaveText(
+      new RegExp(`^${local.getUTCDate()} \\w+ \\d{4}, ${clock}.*${createdAt.slice(11, 19)} UTC$`),
+    );
+    await drawer.getByRole("link", { name: eventId }).click();
+    await expect(page).toHaveURL(`/events?event=${eventId}`);
+    await expect(drawer.getByRole("listitem")).toHaveText([/Test inbox.*Delivered/]);
+  });
 });
 
 test("filters live in the address, and the export follows them", async ({ page, service, admin, receiver }) => {

@@ -62,7 +62,7 @@ export function EventsSection({ draft: { events }, change, error }: SectionProps
                 <span className="max-sm:hidden">{t("sample")}</span>
               </Button>
             </div>
-            {sampled === type && <CodeBlock label={t("sampleOf", { type })} code={samplePayload(type)} />}
+            {sampled === type && <CodeBlock json wrap label={t("sampleOf", { type })} code={samplePayload(type)} />}
           </div>
         ))}
       </Fieldset>
