@@ -30,7 +30,7 @@ export function RecentDeliveries({ endpoint }: { endpoint: EndpointView }): Reac
                     <Subject delivery={delivery} />
                   </p>
                 </TableCell>
-                <TableCell>
+                <TableCell className="max-sm:pr-4">
                   <StatusBadge delivery={delivery} />
                   <Time
                     value={delivery.created_at}

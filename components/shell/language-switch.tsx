@@ -31,7 +31,7 @@ export function LanguageSwitch(): ReactNode {
         aria-label={t("language")}
         value={shown}
         onChange={(event) => choose(event.target.value)}
-        className="h-8 max-w-full cursor-pointer appearance-none truncate rounded-lg pr-5 pl-7.5 field-sizing-content text-code hover:bg-hover hover:text-ink pointer-coarse:h-10 pointer-coarse:text-base"
+        className="h-8 max-w-full cursor-pointer appearance-none truncate rounded-lg pr-5 pl-7.5 lg:pr-1 field-sizing-content text-code hover:bg-hover hover:text-ink pointer-coarse:h-10 pointer-coarse:text-base"
       >
         {LOCALES.map((locale) => (
           <option key={locale} value={locale} lang={locale} className="bg-surface text-ink">
@@ -39,7 +39,10 @@ export function LanguageSwitch(): ReactNode {
           </option>
         ))}
       </select>
-      <ChevronDown aria-hidden className="pointer-events-none absolute top-1/2 right-1 size-3.5 -translate-y-1/2" />
+      <ChevronDown
+        aria-hidden
+        className="pointer-events-none absolute top-1/2 right-1 size-3.5 -translate-y-1/2 lg:hidden"
+      />
     </span>
   );
 }

@@ -118,7 +118,11 @@ function OpenModal({
           {children}
         </div>
       )}
-      {footer && <div className="flex flex-wrap justify-end gap-2 border-t bg-sunken px-4 py-3 sm:px-6">{footer}</div>}
+      {footer && (
+        <div className="flex flex-wrap justify-end gap-2 border-t bg-sunken px-4 py-3 max-sm:*:grow sm:px-6">
+          {footer}
+        </div>
+      )}
       <ToastRegion />
     </dialog>
   );
