@@ -15,6 +15,12 @@ const RETRY_REGISTRATION_MS = 2000;
 /** A self-hosted server that loses its state loses the functions too, the sweep among them. */
 const REPEAT_REGISTRATION_MS = 20_000;
 
+/** The SDK parses a body before it checks the signature, and throws on one that Inngest can't have signed. */
+function refuseMalformed(error: unknown): Response {
+  if (!(error instanceof SyntaxError)) throw error;
+  return Response.json({ message: "Unauthorized" }, { status: 401 });
+}
+
 export class InngestScheduler implements Scheduler {
   readonly engine = "inngest";
   readonly handleRequest: (request: Request) => Promise<Response>;
@@ -52,7 +58,8 @@ export class InngestScheduler implements Scheduler {
       serveOrigin,
       servePath: INNGEST_PATH,
     };
-    this.handleRequest = serve({ ...app, enableUnauthedSync: false });
+    const mounted = serve({ ...app, enableUnauthedSync: false });
+    this.handleRequest = (request) => mounted(request).catch(refuseMalformed);
     // The SDK registers only in answer to a request. This second handler takes ours, and is never mounted.
     const unmounted = serve({ ...app, enableUnauthedSync: true });
     const url = new URL(INNGEST_PATH, serveOrigin);
