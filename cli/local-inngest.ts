@@ -97,8 +97,11 @@ export async function startLocalInngest(folder: string, env?: LocalInngest["env"
   for (const deadline = Date.now() + START_TIMEOUT_MS; running && Date.now() < deadline; await sleep(50)) {
     if ((await fetch(`${url}/health`).catch(() => undefined))?.ok) return { env, stop };
   }
+  const silentReason = running
+    ? `It did not answer within ${START_TIMEOUT_MS / 1000} seconds.`
+    : `It ended with ${server.signalCode ?? `status ${server.exitCode}`} and printed nothing.`;
   await stop();
   throw new StartError(
-    `The Inngest server (${binary ?? "inngest-cli"}) did not start:\n${lastOutput.trim()}\n\n${ALTERNATIVES}`,
+    `The Inngest server (${binary ?? "inngest-cli"}) did not start:\n${lastOutput.trim() || silentReason}\n\n${ALTERNATIVES}`,
   );
 }

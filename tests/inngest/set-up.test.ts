@@ -39,17 +39,20 @@ test("dev mode is refused wherever a stranger could call", () => {
   expect(() => read({ INNGEST_DEV: "1" }, false)).toThrow(/plain Next.js/);
 });
 
-test("a local server that can't start says why", () => {
+test.each([
+  ["is missing", "./missing", /did not start:\n.*ENOENT[\s\S]*INNGEST_BIN/],
+  ["ends in silence", "false", /did not start:\nIt ended with status 1[\s\S]*INNGEST_BIN/],
+])("when the local server %s, the start says why it failed", (_case, binary, reason) => {
   const folder = mkdtempSync(join(tmpdir(), "telm-test-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const env = { INNGEST_BIN: join(folder, "missing") };
+  const env = { INNGEST_BIN: binary, PATH: process.env.PATH };
   const { status, stderr } = spawnSync(process.execPath, [CLI, "serve", "--inngest"], {
     env,
     cwd: folder,
     encoding: "utf8",
   });
   expect(status).toBe(1);
-  expect(stderr).toMatch(/did not start:\n.*ENOENT[\s\S]*INNGEST_BIN/);
+  expect(stderr).toMatch(reason);
 });
 
 test.each(["SIGINT", "SIGKILL"])("a local server that is still starting does not outlive a %s", async (signal) => {
@@ -102,6 +105,7 @@ test("with Inngest down the service takes events, keeps registering, refuses uns
       expect([method, headers, response.status]).toEqual([method, headers, 401]);
     }
   }
+  expect((await fetch(`${service.url}/api/inngest`, { method: "POST", body: "not JSON" })).status).toBe(401);
   expect(receiver.requests).toEqual([]);
 
   await service.stop();
