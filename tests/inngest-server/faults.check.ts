@@ -129,7 +129,8 @@ test("two instances share the work without duplicates, tell Inngest no secrets, 
   expect(Math.min(await attemptsOf(first), await attemptsOf(second))).toBeGreaterThan(0);
 
   expect(toInngest.traffic).toContain("telm/deliveries.due");
-  expect(toInstances.traffic).toContain("attempt 2");
+  // A step that is still open may have sent the retries already, ahead of the step that was planned for them.
+  await expect.poll(() => toInstances.traffic).toContain("attempt 2");
   for (const secret of [endpoint.secret, receiver.url, "private_name", String(groupId)]) {
     expect(toInngest.traffic + toInstances.traffic).not.toContain(secret);
   }
