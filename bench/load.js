@@ -5,7 +5,6 @@ import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Pool } from "undici";
-import { OPERATOR_KEY } from "../tests/support/service.ts";
 
 const CHECK_EVERY = 50;
 const GIVE_UP_MS = 300_000;
@@ -32,7 +31,7 @@ function textOf(bytes, number) {
 let eventsMade = 0;
 
 /** JSON text of an event whose `data` is about `bytes` long, and says when it was made. */
-export function eventJson(groupId, bytes = 800) {
+function eventJson(groupId, bytes = 800) {
   const number = ++eventsMade;
   const user = `{"id":${100_000 + (number % 50_000)},"username":"member_${number % 50_000}","first_name":"Member"}`;
   const message = `{"id":${number},"text":"${textOf(bytes - 190, number)}"}`;
@@ -80,9 +79,9 @@ export async function until(condition, everyMs) {
 }
 
 /** Publishes to anything that speaks POST /api/v1/events. */
-export function publisher(url) {
+export function publisher(url, key = "") {
   const pool = new Pool(url, { connections: 256 });
-  const headers = { authorization: `Bearer ${OPERATOR_KEY}`, "content-type": "application/json" };
+  const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
   async function post(body) {
     const reply = await pool.request({ method: "POST", path: "/api/v1/events", headers, body });
     if (reply.statusCode !== 202)

@@ -17,10 +17,14 @@ export async function withProduct({ serverUrl, env, withInngest = false }, measu
   });
   const metrics = async () =>
     (await fetch(`${service.url}/metrics`, { headers: { authorization: `Bearer ${OPERATOR_KEY}` } })).text();
+  const [{ id }] = (await service.operator.get("/users")).data;
+  const { key } = await service.operator.post(`/users/${id}/keys`, { name: "engine", scope: "publish" });
+  // Next.js sets up hooks that slow every promise when it renders its first page.
+  await (await fetch(`${service.url}/sign-in`)).text();
   const product = {
     service,
     url: service.url,
-    publish: publisher(service.url),
+    publish: publisher(service.url, key),
 
     /** Makes endpoints at a sink, each with a group of its own or all on one, and gives the groups. */
     async connect(sink, { endpoints, oneGroup = false }) {

@@ -20,8 +20,8 @@ import { runTraffic } from "./traffic";
 
 const EMAIL = "demo@example.com";
 
-/** The settings that belong to a real installation, whose database, mail and bot the demo must never touch. */
-const IGNORED = /^(DATABASE_URL$|SMTP_|TELEGRAM_|TELM_(?!HOST$|LOG_LEVEL$))/;
+/** The settings that belong to a real installation, whose database, scheduler, mail and bot the demo must never touch. */
+const IGNORED = /^(DATABASE_URL$|INNGEST_(?!BIN$)|SMTP_|TELEGRAM_|TELM_(?!HOST$|LOG_LEVEL$))/;
 
 function applyDemoSettings(folder: string): void {
   // Emptied rather than deleted, since Next.js fills in what is missing from .env again.

@@ -1,5 +1,5 @@
 import { createBatcher } from "@/lib/platform/batcher";
-import { sql } from "@/lib/platform/database";
+import { queryPrepared, sql } from "@/lib/platform/database";
 import { AppError } from "@/lib/platform/errors";
 import type { User } from "@/lib/platform/generated/client";
 import { perService, type Service } from "@/lib/platform/service";
@@ -22,11 +22,14 @@ export function callerOf(user: Pick<User, "id" | "email" | "role">, keyId: strin
 }
 
 /** Keys are never cached, so revoking one works at once on every instance. Concurrent calls share a query instead. */
-const findKeyHolder = perService("key lookup", ({ db }) =>
+const findKeyHolder = perService("key lookup", ({ pool }) =>
   createBatcher<string, Caller | undefined>({
     weigh: () => 1 / 1000,
     async run(hashes) {
-      const holders = await db.$queryRaw<(Caller & { hash: string })[]>(sql`
+      const holders = await queryPrepared<Caller & { hash: string }>(
+        pool,
+        "find key",
+        sql`
         WITH used AS (
           UPDATE api_keys SET last_used_at = now()
           WHERE id IN (
@@ -37,7 +40,8 @@ const findKeyHolder = perService("key lookup", ({ db }) =>
         )
         SELECT k.hash, k.id AS "keyId", k.scope::text, u.id AS "userId", u.role::text, coalesce(u.email, 'operator') AS name,
           'en' AS locale
-        FROM api_keys k JOIN users u ON u.id = k.user_id WHERE k.hash = ANY(${hashes})`);
+        FROM api_keys k JOIN users u ON u.id = k.user_id WHERE k.hash = ANY(${hashes})`,
+      );
       return hashes.map((hash) => holders.find((holder) => holder.hash === hash));
     },
   }),

@@ -81,7 +81,7 @@ export async function queryOne<Row>(db: Queryable, statement: Sql): Promise<Row>
 }
 
 /**
- * For the statements that every delivery passes through. Planning one takes as long as running it for a small batch, so
+ * For the statements that every event passes through. Planning one takes as long as running it for a small batch, so
  * each connection keeps its plan under `name`, and its text must never vary. It goes round Prisma, which would turn
  * its large parameters into JSON and back.
  */

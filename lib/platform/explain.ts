@@ -22,7 +22,7 @@ function driverCause(error: unknown): DriverCause {
 }
 
 /** The SQLSTATE of a failed statement. */
-export function sqlState(error: unknown): string | undefined {
+function sqlState(error: unknown): string | undefined {
   return driverCause(error).originalCode;
 }
 

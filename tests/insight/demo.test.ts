@@ -11,7 +11,10 @@ import { CLI } from "../support/service";
 test("the demo ignores a real installation's settings, delivers its traffic, and leaves nothing behind", async () => {
   const [port, cwd] = [await freePort(), mkdtempSync(join(tmpdir(), "telm-test-"))];
   // Each of these would stop the start if it were read.
-  writeFileSync(join(cwd, ".env"), "DATABASE_URL=bad\nSMTP_URL=bad\nTELEGRAM_BOT_TOKEN=bad\nTELM_DATA_DIR=./data\n");
+  writeFileSync(
+    join(cwd, ".env"),
+    "DATABASE_URL=bad\nINNGEST_BASE_URL=bad\nSMTP_URL=bad\nTELEGRAM_BOT_TOKEN=bad\nTELM_DATA_DIR=./data\n",
+  );
   const child = spawn(process.execPath, [CLI, "demo", "--api-only"], { cwd, env: { PORT: String(port), TMPDIR: cwd } });
   onTestFinished(() => {
     child.kill("SIGKILL");

@@ -6,7 +6,7 @@ import { buildMatrix, type Column } from "./signature";
 import { eventTerms } from "./terms";
 
 /** Newer events than the last whole segment are searched by reading them. */
-export const SEGMENT_EVENTS = 4096;
+const SEGMENT_EVENTS = 4096;
 /** A segment of large events ends early, to keep its slice short. */
 const SEGMENT_BYTES = 4 * 1024 * 1024;
 /** Faster than this, delivery needs the processor more than the index does. */

@@ -3,7 +3,7 @@
 // then checked. It finds any part of a word in any script, needs no extension, and is built at a small part of the cost
 // of a GIN index of trigrams. The hashes are stored, so changing one needs a migration that empties `search_segments`.
 import { setImmediate } from "node:timers/promises";
-import { DELIVERY_TYPES, type DeliveryType } from "@/lib/protocol/events";
+import { type DeliveryType, EVENT_TYPES } from "@/lib/protocol/events";
 import type { Terms } from "./terms";
 
 /** The first rows are exact, one for each type. A probe's row is `TYPE_ROWS + probe % height`, and a type's probe is negative. */
@@ -45,7 +45,8 @@ function userProbes(userId: string): number[] {
 }
 
 export function typeProbe(type: DeliveryType): number {
-  return DELIVERY_TYPES.indexOf(type) - TYPE_ROWS;
+  // A ping has the last row, so that a new event type moves none that is stored.
+  return type === "ping" ? -1 : EVENT_TYPES.indexOf(type) - TYPE_ROWS;
 }
 
 /** The longest pieces tell most. Of more than can be used, an even spread is taken. */

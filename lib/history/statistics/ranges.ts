@@ -1,5 +1,5 @@
 export const MINUTE = 60;
-export const HOUR = 3600;
+const HOUR = 3600;
 
 export const RANGE_NAMES = ["1h", "24h", "7d", "30d"] as const;
 export type RangeName = (typeof RANGE_NAMES)[number];
