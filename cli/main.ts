@@ -5,10 +5,10 @@ import { VERSION } from "@/lib/platform/product";
 import { StartError } from "@/lib/platform/settings";
 import { loadEnvFile } from "./env-file";
 import { addRemoteCommands } from "./remote/commands";
-import { stopWithNpx } from "./stop-with-npx";
+import { stopWithNpm } from "./stop-with-npm";
 
 loadEnvFile();
-stopWithNpx();
+stopWithNpm();
 
 // Each command loads its own code, so that a small one doesn't wait for the server's.
 const program = new Command("telm-webhooks")

@@ -1,48 +1,27 @@
 import { type Context, Hono } from "hono";
 import type { Caller } from "@/lib/accounts/access";
 import { authenticateKey } from "@/lib/accounts/authenticate";
-import { AppError, notFound } from "@/lib/platform/errors";
+import { notFound } from "@/lib/platform/errors";
 import { explain } from "@/lib/platform/explain";
 import { toDocument } from "@/lib/platform/raw-json";
 import { INNGEST_PATH, type Service } from "@/lib/platform/service";
-import { type Locale, text } from "@/lib/platform/text";
+import type { Locale } from "@/lib/platform/text";
 import { PUSH_PATH } from "@/lib/telegram/bot";
 import { receivePushed, SECRET_HEADER } from "@/lib/telegram/push";
 import { checkHealth } from "./health";
 import { renderMetrics } from "./metrics";
 import { openApiDocument } from "./openapi";
 import { problemResponse } from "./problem";
-import { readBody, readQuery } from "./request";
+import { readBody, readBytes, readQuery } from "./request";
 import { jsonText, type Route } from "./route";
 import { ROUTES } from "./routes";
 
 const NO_BODY = toDocument({});
 
-/** A real call carries one run's step results, and is far smaller. */
-const LARGEST_INNGEST_CALL_BYTES = 8 * 1024 * 1024;
-
-function refuseInngestCall(): never {
-  throw new AppError(
-    "too_large",
-    text("A call from Inngest can be at most 8 MiB.", "Panggilan daripada Inngest tidak boleh melebihi 8 MiB."),
-  );
-}
-
 /** Inngest's SDK reads a whole body before it checks the signature, so a stranger's must be cut short here. */
-async function limitInngestCall(request: Request): Promise<Request> {
+async function withLimitedBody(request: Request): Promise<Request> {
   const { url, method, headers } = request;
-  const declared = headers.get("content-length");
-  if (Number(declared) > LARGEST_INNGEST_CALL_BYTES) refuseInngestCall();
-  if (declared !== null || !request.body) return request;
-  // Not Hono's `bodyLimit`, which can't copy a request of its Node.js server while the global `Request` is left alone.
-  const reader = request.body.getReader();
-  const chunks: Uint8Array[] = [];
-  for (let size = 0, read = await reader.read(); !read.done; read = await reader.read()) {
-    size += read.value.length;
-    if (size > LARGEST_INNGEST_CALL_BYTES) refuseInngestCall();
-    chunks.push(read.value);
-  }
-  return new Request(url, { method, headers: [...headers], body: Buffer.concat(chunks) });
+  return request.body ? new Request(url, { method, headers: [...headers], body: await readBytes(request) }) : request;
 }
 
 /** How a request says who is calling: by API key, or by the dashboard's session. */
@@ -82,7 +61,7 @@ export function createApi(service: Service): Hono {
     .get("/api/v1/openapi.json", (context) => context.json(openApiDocument(service)))
     .all(INNGEST_PATH, async (context) => {
       if (!service.scheduler.handleRequest) return context.notFound();
-      return service.scheduler.handleRequest(await limitInngestCall(context.req.raw));
+      return service.scheduler.handleRequest(await withLimitedBody(context.req.raw));
     })
     .post(PUSH_PATH, async (context) => {
       await receivePushed(service, context.req.header(SECRET_HEADER), async () => (await readBody(context)).value);

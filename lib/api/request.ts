@@ -1,5 +1,4 @@
 import type { Context } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { AppError, invalidField } from "@/lib/platform/errors";
 import { type JsonDocument, parseDocument } from "@/lib/platform/raw-json";
 import { text } from "@/lib/platform/text";
@@ -16,9 +15,7 @@ function refuseSize(): never {
   );
 }
 
-const countWhileReading = bodyLimit({ maxSize: LARGEST_BODY_BYTES, onError: refuseSize });
-
-function decode(bytes: ArrayBuffer): string {
+function decode(bytes: Uint8Array): string {
   try {
     return utf8.decode(bytes);
   } catch {
@@ -26,12 +23,24 @@ function decode(bytes: ArrayBuffer): string {
   }
 }
 
-export async function readBody(context: Context): Promise<JsonDocument> {
-  const declared = context.req.header("content-length");
+/** Not Hono's `bodyLimit`, which can't copy a request of its Node.js server while the global `Request` is left alone. */
+export async function readBytes(request: Request): Promise<Buffer<ArrayBuffer>> {
+  const declared = request.headers.get("content-length");
+  if (Number(declared) > LARGEST_BODY_BYTES) refuseSize();
   // Counting needs a web stream, which costs more than the rest of a small publish, so a declared length is used if there is one.
-  if (declared === undefined) await countWhileReading(context, async () => {});
-  else if (Number(declared) > LARGEST_BODY_BYTES) refuseSize();
-  return parseDocument(decode(await context.req.arrayBuffer()).trim() || "{}");
+  if (declared !== null || !request.body) return Buffer.from(await request.arrayBuffer());
+  const reader = request.body.getReader();
+  const chunks: Uint8Array[] = [];
+  for (let size = 0, read = await reader.read(); !read.done; read = await reader.read()) {
+    size += read.value.length;
+    if (size > LARGEST_BODY_BYTES) refuseSize();
+    chunks.push(read.value);
+  }
+  return Buffer.concat(chunks);
+}
+
+export async function readBody(context: Context): Promise<JsonDocument> {
+  return parseDocument(decode(await readBytes(context.req.raw)).trim() || "{}");
 }
 
 /** An empty value, as a form or a script's unset variable gives, means that the parameter is absent. */

@@ -34,6 +34,13 @@ test("a body can be 8 MiB, and a larger one is refused before it has been read",
   expectRefusal(await publish(event.padEnd(9 * MIB)), 413);
 });
 
+test("a body that is sent in chunks, with no declared length, is read whole", async () => {
+  const headers = { authorization: `Bearer ${service.operator.key}` };
+  const upload = request(`${service.url}/api/v1/events`, { method: "POST", headers });
+  for (const part of JSON.stringify([joined(-1), joined(-1)]).match(/.{1,20}/g)) upload.write(part);
+  expect((await json((await once(upload.end(), "response"))[0])).ids).toHaveLength(2);
+});
+
 test("a request can hold 1,000 events or verdicts", async () => {
   expect((await publish(Array(1000).fill(joined(-1)))).json.ids).toHaveLength(1000);
   expectRefusal(await publish(Array(1001).fill(joined(-1))), 413, { cause: /at most 1000/ });
