@@ -39,6 +39,8 @@ export const test = base.extend({
     const admin = await createAdmin(service, [groupId], { password: PASSWORD });
     await signIn(context, service, admin.email);
     await use({ ...admin, groupId });
+    // Removing the account sends open pages to sign in, and closing a page in mid-navigation can hang Chromium.
+    await context.close();
     await service.operator.call("DELETE", `/users/${admin.id}`);
   },
   /** The signed-in operator: an API client with `email`. The first test to need it claims the installation. */
