@@ -1,7 +1,8 @@
 import { createBatcher } from "@/lib/platform/batcher";
-import { queryPrepared, sql } from "@/lib/platform/database";
+import { sql } from "@/lib/platform/database";
 import { AppError } from "@/lib/platform/errors";
 import type { User } from "@/lib/platform/generated/client";
+import { queryPrepared } from "@/lib/platform/prepared";
 import { perService, type Service } from "@/lib/platform/service";
 import { text } from "@/lib/platform/text";
 import type { Caller } from "./access";

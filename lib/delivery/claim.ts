@@ -1,6 +1,7 @@
 import { administers } from "@/lib/accounts/access";
-import { queryPrepared, type Sql, sql } from "@/lib/platform/database";
+import { type Sql, sql } from "@/lib/platform/database";
 import { randomNonce } from "@/lib/platform/ids";
+import { queryPrepared } from "@/lib/platform/prepared";
 import type { Service } from "@/lib/platform/service";
 import { FIRST, inLane, isSigned, LEASED, RETRY } from "@/lib/queue/stage";
 import { LEASE_END } from "./leases";
@@ -76,8 +77,11 @@ export async function claimDue({ pool }: Service, asks: Ask[]): Promise<Claim[]>
           -- A chat is only asked whether anything is due; see ./chat/turn.ts.
           CASE WHEN ${isSigned(sql`p.kind`)} THEN a.slots ELSE 0 END,
           ${MOST_IN_FLIGHT} - (
-            SELECT count(*) FROM waiting_deliveries
-            WHERE ${inLane(sql`a.serial`, LEASED)} AND due_at > now()
+            -- In order, because a bitmap scan would visit each finished lease again until the next vacuum.
+            SELECT count(*) FROM (
+              SELECT FROM waiting_deliveries WHERE ${inLane(sql`a.serial`, LEASED)} AND due_at > now()
+              ORDER BY due_at LIMIT ${MOST_IN_FLIGHT}
+            ) live
           ),
           floor(extract(epoch FROM now() - pace.starts_at) * p.rate_limit) + 1
         ))::int AS room
@@ -119,7 +123,8 @@ export async function claimDue({ pool }: Service, asks: Ask[]): Promise<Claim[]>
         AND due_at <= now()
       RETURNING *
     ),
-    packed AS (
+    -- Materialised, or a plan that expects one endpoint packs them all again for each.
+    packed AS MATERIALIZED (
       SELECT t.serial, count(*) AS taken,
         json_agg(json_build_array(
           w.position, e.nonce, w.type, round(date_part('epoch', e.created_at) * 1000),

@@ -1,5 +1,6 @@
-import { queryPrepared, sql } from "@/lib/platform/database";
+import { sql } from "@/lib/platform/database";
 import { deliveryId } from "@/lib/platform/ids";
+import { queryPrepared } from "@/lib/platform/prepared";
 import type { Service } from "@/lib/platform/service";
 import { hasKeyOf, RETRY } from "@/lib/queue/stage";
 import { healthUpdate } from "./health";

@@ -47,6 +47,7 @@ export function openTarget(service: Service, stored: StoredTarget): Target {
     password || user,
   ].flatMap(spellings);
   const post = httpClient(service);
+  const [origin, path] = url ? [url.origin, url.pathname + url.search] : ["", ""];
   return {
     shownUrl: stored.url,
     secrets,
@@ -54,7 +55,7 @@ export function openTarget(service: Service, stored: StoredTarget): Target {
     hiddenValues,
     post: url
       ? (headers, body) =>
-          post({ origin: url.origin, path: url.pathname + url.search, headers: headers.concat(extraHeaders), body })
+          post({ origin, path, headers: headers.concat(extraHeaders), body })
       : async (headers, body) => receiveInInbox(headers, body, secrets.current),
   };
 }

@@ -1,6 +1,7 @@
 import { adminsOf } from "@/lib/accounts/access";
-import { queryPrepared, sql } from "@/lib/platform/database";
+import { sql } from "@/lib/platform/database";
 import { eventId, randomNonce } from "@/lib/platform/ids";
+import { queryPrepared } from "@/lib/platform/prepared";
 import type { Service } from "@/lib/platform/service";
 import { FIRST } from "@/lib/queue/stage";
 import type { Draft } from "./draft";

@@ -79,12 +79,3 @@ export async function queryOne<Row>(db: Queryable, statement: Sql): Promise<Row>
   if (!row) throw new Error("A statement that always gives a row gave none.");
   return row;
 }
-
-/**
- * For the statements that every event passes through. Planning one takes as long as running it for a small batch, so
- * each connection keeps its plan under `name`, and its text must never vary. It goes round Prisma, which would turn
- * its large parameters into JSON and back.
- */
-export async function queryPrepared<Row>(pool: pg.Pool, name: string, { text, values }: Sql): Promise<Row[]> {
-  return (await pool.query({ name, text, values })).rows;
-}

@@ -24,7 +24,7 @@ test("plans that were made for an empty queue don't read all of a full one", asy
 
   // One connection and one transaction, so that the plans are kept and nothing analyses the queue meanwhile.
   const pool = await service.pool.connect();
-  const onIt = { ...service, pool };
+  const onIt = { ...service, pool: { options: {}, query: (statement) => pool.query(statement) } };
   async function pagesToDeliver() {
     const pagesRead = async () =>
       (

@@ -114,7 +114,14 @@ export async function startEmbeddedDatabase(workerFile: string, folder: string):
   });
   return {
     // PGlite is a single session: a second connection would share the first one's transaction.
-    connection: { stream: () => new WorkerStream(thread), user: "postgres", ssl: false, max: 1, idleTimeoutMillis: 0 },
+    connection: {
+      stream: () => new WorkerStream(thread),
+      user: "postgres",
+      ssl: false,
+      max: 1,
+      idleTimeoutMillis: 0,
+      pipeline: true,
+    },
     close: () => thread.close(),
   };
 }
