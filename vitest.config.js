@@ -10,6 +10,6 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 30_000, interval: 40 } },
-    maxWorkers: 2,
+    maxWorkers: 3,
   },
 });

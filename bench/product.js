@@ -12,6 +12,7 @@ export async function withProduct({ serverUrl, env, withInngest = false }, measu
   const storage = await createStorage(serverUrl ?? "");
   const service = await startService({
     pages: true,
+    longRunning: true,
     withInngest,
     env: { ...storage.env, TELM_RETRY_SCHEDULE: "", ...env },
   });

@@ -54,8 +54,7 @@ export function openTarget(service: Service, stored: StoredTarget): Target {
     secretHeaderNames: Object.keys(secretHeaders),
     hiddenValues,
     post: url
-      ? (headers, body) =>
-          post({ origin, path, headers: headers.concat(extraHeaders), body })
+      ? (headers, body) => post({ origin, path, headers: headers.concat(extraHeaders), body })
       : async (headers, body) => receiveInInbox(headers, body, secrets.current),
   };
 }

@@ -45,7 +45,7 @@ async function install(database, onTestFinished) {
   if (database === "server") return onOwnServer(onTestFinished);
   const storage = await createStorage("");
   onTestFinished(() => storage.remove());
-  const service = await startService({ env: storage.env });
+  const service = await startService({ env: storage.env, longRunning: true });
   onTestFinished(() => service.stop("SIGKILL"));
   return { service };
 }

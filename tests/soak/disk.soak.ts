@@ -24,7 +24,7 @@ async function measure({ TELM_DATA_DIR: folder, DATABASE_URL: url }) {
 }
 
 test("disk use levels off", async () => {
-  const service = await serviceForTest({ env: { TELM_RETENTION: "1m" } });
+  const service = await serviceForTest({ longRunning: true, env: { TELM_RETENTION: "1m" } });
   let attempts = 0;
   const { api, groupId, receiver } = await scene(service, { answer: () => (++attempts % 20 === 0 ? 500 : 200) });
   const event = () =>

@@ -13,8 +13,10 @@ export const OPERATOR_KEY = "test-operator-key-0123456789abcdef";
 /**
  * Starts the built product as its own process, on a new database unless `env` names one.
  * The dashboard is left out unless `pages` is set, so that these tests need no Next.js build.
+ * Optimising the embedded database's WebAssembly costs more than a short test gains, so it is off unless `longRunning`.
  */
-export async function startService({ env = {}, pages = false, withInngest = ON_INNGEST } = {}) {
+export async function startService({ env = {}, pages = false, longRunning = false, withInngest = ON_INNGEST } = {}) {
+  const args = [...(longRunning ? [] : ["--liftoff-only"]), CLI, "serve", ...(pages ? [] : ["--api-only"])];
   const storage = env.DATABASE_URL || env.TELM_DATA_DIR ? undefined : await createStorage();
   const port = await freePort();
   const inngest = withInngest ? await startInngest() : undefined;
@@ -48,10 +50,7 @@ export async function startService({ env = {}, pages = false, withInngest = ON_I
     async start(changes = {}) {
       Object.assign(service.env, changes);
       // From another folder, so that a developer's .env is not read.
-      child = spawn(process.execPath, [CLI, "serve", ...(pages ? [] : ["--api-only"])], {
-        cwd: tmpdir(),
-        env: service.env,
-      });
+      child = spawn(process.execPath, args, { cwd: tmpdir(), env: service.env });
       const from = service.output.length;
       await new Promise((resolve, reject) => {
         let ready = false;
