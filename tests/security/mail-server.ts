@@ -12,9 +12,10 @@ export async function startMailServer() {
     closeTimeout: 1,
     onAuth: ({ password }, _session, done) => done(password === PASSWORD ? null : new Error("No"), { user: "telm" }),
     async onData(stream, _session, done) {
-      const message = await simpleParser(stream);
-      mail.offered.push(message);
       try {
+        // This rejects when the service is killed in the middle of a message.
+        const message = await simpleParser(stream);
+        mail.offered.push(message);
         await mail.gate();
         mail.accepted.push(message);
         done();
