@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { setTimeout } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import { createSetupLink } from "@/lib/accounts/links";
 import { createApi } from "@/lib/api/app";
@@ -74,6 +75,8 @@ export async function serve(
   afterStop?: () => void,
 ): Promise<Service> {
   const settings = readSettings(process.env);
+  // Where memory is plentiful V8 lets the heap grow to four times what is in use, which a long export soon reaches.
+  setFlagsFromString("--heap-growing-percent=50");
   if (inngest) {
     const { env } = await startLocalInngest(settings.dataDir);
     const host = WILDCARD_HOSTS.includes(settings.host) ? "127.0.0.1" : settings.host;
